@@ -1,0 +1,4 @@
+std = "lua54"
+max_line_length = 100
+files["experiments"] = { read_globals = { "vars" } }
+files["configs"] = { read_globals = { "vars" } }

@@ -1,0 +1,43 @@
+# The library and the command.  SANITIZE=1 builds under ASan and UBSan, in a folder of its own;
+# WERROR=1, which CI implies, makes warnings errors.
+
+B := build$(if $(SANITIZE),/sanitize)
+CFLAGS ?= -O3 -g
+SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wformat=2 \
+  -Wmissing-prototypes -Wwrite-strings -Wvla $(if $(WERROR)$(CI),-Werror)
+MODULES := lua5.4 matio libxxhash zlib lapacke openblas
+INCLUDES := -Isrc -I$(B) -D_GNU_SOURCE \
+  $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES) 2>/dev/null))
+
+# No fused multiply-add behind our back: our own arithmetic is then the same on every processor.
+COMPILE = $(CC) -std=c11 -fopenmp -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
+  $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) -MMD -MP
+LINK = $(CC) -fopenmp $(LDFLAGS) $(SANITIZERS)
+
+# OpenBLAS comes before GSL, whose own BLAS is many times slower.
+LIBRARY_LIBS := -lopenblas -llapacke -lgsl -lmatio -lcsv -lstb -lsvm -lxxhash -lz -lm
+LIBS := $(LIBRARY_LIBS) $(shell pkg-config --libs lua5.4 2>/dev/null)
+
+objects = $(patsubst %.c,$(B)/%.o,$(sort $(wildcard $(1))))
+LIBRARY_OBJECTS := $(call objects,src/*.c src/core/*.c src/solvers/*.c src/methods/*.c src/io/*.c)
+LAB_OBJECTS := $(call objects,src/lab/*.c)
+CLI_OBJECTS := $(call objects,src/cli/*.c)
+
+$(B)/packages.ok: packages.mk
+	@$(call require,$(BUILD_PACKAGES))
+	@mkdir -p $(@D) && touch $@
+
+$(B)/%.o: %.c src/build.mk | $(B)/packages.ok
+	@mkdir -p $(@D) && echo "CC $<"
+	@$(COMPILE) -c $< -o $@
+
+# Everything but the command line, with internal names visible: for the command and the tests.
+$(B)/internal.a: $(LIBRARY_OBJECTS) $(LAB_OBJECTS)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(B)/dadl: $(CLI_OBJECTS) $(B)/internal.a
+	@echo "LINK $@"
+	@$(LINK) $^ $(LIBS) -o $@
+
+-include $(wildcard $(B)/src/*.d $(B)/src/*/*.d)

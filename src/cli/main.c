@@ -1,0 +1,5 @@
+/* The dadl command. */
+int main(void)
+{
+    return 2;
+}
