@@ -1,0 +1,44 @@
+#include "core/random.h"
+
+#include <gsl/gsl_randist.h>
+
+gsl_rng *dadl_rng(dadl_context *cx, uint64_t seed)
+{
+    /* Not gsl_rng_alloc(), which aborts when memory is short. */
+    gsl_rng *rng = DADL_NEW(cx, gsl_rng, 1);
+    *rng = (gsl_rng){gsl_rng_mt19937, dadl_alloc(cx, 1, gsl_rng_mt19937->size)};
+    gsl_rng_set(rng, (uint32_t)(seed ^ (seed >> 32U)));
+    return rng;
+}
+
+size_t *dadl_permutation(dadl_context *cx, gsl_rng *rng, size_t count)
+{
+    size_t *order = DADL_NEW(cx, size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t j = gsl_rng_uniform_int(rng, i + 1);
+        order[i] = order[j];
+        order[j] = i;
+    }
+    return order;
+}
+
+gsl_matrix *dadl_sample_rows(dadl_context *cx, gsl_rng *rng, const gsl_matrix *a, size_t count)
+{
+    size_t *rows = DADL_NEW(cx, size_t, DADL_MIN(count, a->size1));
+    size_t taken = 0;
+    for (size_t i = 0; i < a->size1 && taken < count; i++) {
+        if (gsl_rng_uniform_int(rng, a->size1 - i) < count - taken) {
+            rows[taken++] = i;
+        }
+    }
+    return dadl_pick_rows(cx, a, rows, taken);
+}
+
+gsl_matrix *dadl_gaussian(dadl_context *cx, gsl_rng *rng, size_t rows, size_t columns)
+{
+    gsl_matrix *a = dadl_zeros(cx, rows, columns);
+    for (size_t i = 0; i < rows * columns; i++) {
+        a->data[i] = gsl_ran_gaussian_ziggurat(rng, 1);
+    }
+    return a;
+}
