@@ -1,0 +1,31 @@
+/* One trial: train a model on a split, and score it.  Test labels stop here. */
+#ifndef DADL_LAB_TRIAL_H
+#define DADL_LAB_TRIAL_H
+
+#include "methods/search.h"
+
+typedef struct {
+    dadl_problem problem;           /* raw rows: all that the method is given */
+    const size_t *unlabelled_truth; /* of the target's unlabelled rows; `classes` if unknown */
+    dadl_domain test;               /* the rows that are scored, with their labels */
+    dadl_domain source_test;        /* the first source's rows under its `test` filter, if any */
+    size_t width, height;           /* of the images that the rows are; 0 if they are not */
+    const dadl_axis *axes;          /* a grid to search first */
+    size_t axis_count;
+    uint64_t seed;
+} dadl_trial;
+
+/* Adds named matrices to a result.  The model is NULL in a spec that has no methods. */
+typedef void dadl_probe(dadl_context *cx, const dadl_model *model, const dadl_trial *trial,
+                        dadl_bundle *result);
+
+#define PROBE(name) dadl_probe dadl_probe_##name;
+#include "lab/probes.def"
+#undef PROBE
+
+/* Trains the model and returns the result as the text of a Lua table.  Either the model or the
+ * probe may be NULL. */
+const char *dadl_run_trial(dadl_context *cx, dadl_model *model, dadl_probe *probe,
+                           const dadl_trial *trial);
+
+#endif
