@@ -1,0 +1,151 @@
+/* Batch orthogonal matching pursuit.
+ *
+ * Problem: minimise |x - a D|^2 over codes a with at most T atoms, greedily, for many signals x.
+ *
+ *   G   gram      K x K   products of the atoms, scaled here to unit length
+ *   r   residual  K       products of the atoms with what is left of x
+ *   S   chosen    k <= T  the atoms taken so far
+ *   Q   basis     k x K   products of the atoms with an orthonormal basis of those in S
+ *   z   along     k       the coordinates of x in that basis
+ *
+ * Steps: take the atom with the largest |r|; orthogonalise it against the basis, which adds a row
+ * to Q; remove that direction from r.  The columns S of Q are the Cholesky factor of G_SS, so one
+ * back substitution at the end turns z into the code.
+ *
+ * Rubinstein, Zibulevsky and Elad, "Efficient implementation of the K-SVD algorithm using batch
+ * orthogonal matching pursuit", Technion CS-2008-08.  They solve two triangular systems for every
+ * atom taken; keeping Q selects the same atoms without them. */
+#include "solvers/omp.h"
+
+#include "core/limits.h"
+#include "core/parallel.h"
+#include "solvers/vector.h"
+
+enum { BLOCK = 256 }; /* signals a thread takes at a time */
+
+/* A correlation below this share of the signal's first is rounding. */
+static const double EXHAUSTED = 1e-10;
+
+typedef struct {
+    const gsl_matrix *gram;
+    const double *scales; /* 1 / length of each atom; 0 for a zero atom */
+    size_t sparsity;
+    const gsl_matrix *atoms; /* NULL if the inputs are correlations already */
+    const gsl_matrix *inputs;
+    gsl_matrix *codes;
+} batch;
+
+typedef struct {
+    double *residual, *along, *overlaps;
+    double **basis;
+    size_t *chosen;
+} pursuit;
+
+/* Takes atoms for the signal whose correlations are in p->residual; returns how many. */
+DADL_INLINE size_t choose_atoms(const gsl_matrix *gram, size_t sparsity, const pursuit *p)
+{
+    const size_t n = gram->size1;
+    double *restrict r = p->residual;
+    const double negligible = EXHAUSTED * dadl_peak(r, n);
+    size_t k = 0;
+    // [omp-pursuit]
+    for (; k < sparsity; k++) {
+        const double peak = dadl_peak(r, n);
+        if (!(peak > negligible)) {
+            break;
+        }
+        const size_t atom = dadl_first_at(r, n, peak);
+        double *restrict q = p->basis[k];
+        for (size_t i = 0; i < k; i++) {
+            p->overlaps[i] = p->basis[i][atom];
+        }
+        memcpy(q, dadl_row(gram, atom), n * sizeof(double));
+        dadl_subtract_rows(q, p->overlaps, (const double *const *)p->basis, k, n);
+        if (!(q[atom] > DADL_DEPENDENT)) {
+            break;
+        }
+        const double scale = 1 / sqrt(q[atom]);
+        const double z = r[atom] * scale;
+        for (size_t j = 0; j < n; j++) {
+            q[j] *= scale;
+            r[j] -= z * q[j];
+        }
+        p->chosen[k] = atom;
+        p->along[k] = z;
+    }
+    // [/omp-pursuit]
+    return k;
+}
+
+/* Replaces a signal's correlations by its code. */
+DADL_VECTORISED
+static void code_signal(const batch *b, const pursuit *p, double *code)
+{
+    for (size_t j = 0; j < b->gram->size1; j++) {
+        p->residual[j] = code[j] * b->scales[j];
+        code[j] = 0;
+    }
+    for (size_t k = choose_atoms(b->gram, b->sparsity, p); k-- > 0;) {
+        const size_t atom = p->chosen[k];
+        const double weight = p->along[k] / p->basis[k][atom];
+        for (size_t i = 0; i < k; i++) {
+            p->along[i] -= weight * p->basis[i][atom];
+        }
+        code[atom] = weight * b->scales[atom];
+    }
+}
+
+static void code_block(dadl_context *cx, size_t first, size_t count, void *argument)
+{
+    const batch *b = argument;
+    const size_t n = b->gram->size1;
+    const size_t most = b->sparsity;
+    const pursuit p = {DADL_NEW(cx, double, n), DADL_NEW(cx, double, most),
+                       DADL_NEW(cx, double, most), DADL_NEW(cx, double *, most),
+                       DADL_NEW(cx, size_t, most)};
+    for (size_t k = 0; k < most; k++) {
+        p.basis[k] = DADL_NEW(cx, double, n);
+    }
+    const gsl_matrix *inputs = dadl_rows(cx, b->inputs, first, count);
+    gsl_matrix *codes = dadl_rows(cx, b->codes, first, count);
+    if (b->atoms) {
+        dadl_gemm(cx, "NT", 1, inputs, b->atoms, 1, codes);
+    } else {
+        dadl_assign(cx, codes, inputs);
+    }
+    for (size_t i = 0; i < count; i++) {
+        code_signal(b, &p, dadl_row(codes, i));
+    }
+}
+
+static gsl_matrix *code_all(dadl_context *cx, gsl_matrix *gram, const gsl_matrix *atoms,
+                            const gsl_matrix *inputs, size_t sparsity)
+{
+    const size_t n = gram->size1;
+    dadl_require_shape(cx, gram, n, n);
+    double *scales = DADL_NEW(cx, double, n);
+    for (size_t j = 0; j < n; j++) {
+        scales[j] = DADL_AT(gram, j, j) > 0 ? 1 / sqrt(DADL_AT(gram, j, j)) : 0;
+    }
+    dadl_scale_rows(gram, scales);
+    dadl_scale_columns(gram, scales);
+    batch b = {gram,  scales, DADL_MIN(sparsity, n),
+               atoms, inputs, dadl_zeros(cx, inputs->size1, n)};
+    dadl_parallel(cx, inputs->size1, BLOCK, code_block, &b);
+    return b.codes;
+}
+
+gsl_matrix *dadl_omp(dadl_context *cx, const gsl_matrix *atoms, const gsl_matrix *signals,
+                     size_t sparsity)
+{
+    dadl_require_room(cx, "a Gram matrix", atoms->size1, atoms->size1, "use fewer atoms");
+    const dadl_mark mark = dadl_enter(cx);
+    return dadl_keep(cx, mark, code_all(cx, dadl_gram(cx, atoms), atoms, signals, sparsity));
+}
+
+gsl_matrix *dadl_omp_gram(dadl_context *cx, const gsl_matrix *gram, const gsl_matrix *correlations,
+                          size_t sparsity)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    return dadl_keep(cx, mark, code_all(cx, dadl_copy(cx, gram), NULL, correlations, sparsity));
+}

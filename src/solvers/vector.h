@@ -1,0 +1,81 @@
+/* The inner loops that the sparse coders share, written so that the compiler vectorises them. */
+#ifndef DADL_SOLVERS_VECTOR_H
+#define DADL_SOLVERS_VECTOR_H
+
+#include "core/matrix.h"
+#include "core/simd.h"
+
+#include <gsl/gsl_cblas.h>
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Values this close, as a share of their size, are a tie, which position then breaks. */
+#define DADL_TIE 1e-9
+
+/* An atom depends on others when less than this share of its squared length lies outside them. */
+#define DADL_DEPENDENT 1e-11
+
+/* The sum of the entries' magnitudes. */
+static inline double dadl_norm1(const gsl_matrix *a)
+{
+    double sum = 0;
+    for (size_t i = 0; i < a->size1; i++) {
+        sum += cblas_dasum((int)a->size2, dadl_row(a, i), 1);
+    }
+    return sum;
+}
+
+/* y -= alpha x. */
+DADL_INLINE void dadl_subtract(double *restrict y, double alpha, const double *restrict x, size_t n)
+{
+    for (size_t j = 0; j < n; j++) {
+        y[j] -= alpha * x[j];
+    }
+}
+
+/* y -= sum_i weights[i] rows[i].  Four rows a pass save loads and stores of y. */
+DADL_INLINE void dadl_subtract_rows(double *restrict y, const double *weights,
+                                    const double *const *rows, size_t count, size_t n)
+{
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const double *w = weights + i;
+        const double *const *x = rows + i;
+        for (size_t j = 0; j < n; j++) {
+            y[j] -= (w[0] * x[0][j] + w[1] * x[1][j]) + (w[2] * x[2][j] + w[3] * x[3][j]);
+        }
+    }
+    for (; i < count; i++) {
+        dadl_subtract(y, weights[i], rows[i], n);
+    }
+}
+
+/* The largest magnitude.  Magnitudes order as their bits do, and an integer maximum vectorises. */
+DADL_INLINE double dadl_peak(const double *x, size_t n)
+{
+    int64_t most = 0;
+    for (size_t j = 0; j < n; j++) {
+        int64_t bits = 0;
+        memcpy(&bits, x + j, sizeof bits);
+        bits &= INT64_MAX;
+        most = DADL_MAX(most, bits);
+    }
+    double peak = 0;
+    memcpy(&peak, &most, sizeof peak);
+    return peak;
+}
+
+/* The first position whose magnitude ties with `peak`; n if there is none. */
+DADL_INLINE size_t dadl_first_at(const double *x, size_t n, double peak)
+{
+    const double level = (1 - DADL_TIE) * peak;
+    int64_t first = (int64_t)n;
+    for (int64_t j = 0; j < (int64_t)n; j++) {
+        const int64_t candidate = fabs(x[j]) >= level ? j : (int64_t)n;
+        first = DADL_MIN(first, candidate);
+    }
+    return (size_t)first;
+}
+
+#endif
