@@ -1,0 +1,11 @@
+/* Principal component analysis. */
+#ifndef DADL_SOLVERS_PCA_H
+#define DADL_SOLVERS_PCA_H
+
+#include "core/linalg.h"
+
+/* The leading eigenpairs of the scatter of the rows about their mean: at most `count`, and at most
+ * its rank.  Refuses a matrix that is too large both ways. */
+dadl_spectrum dadl_pca(dadl_context *cx, const gsl_matrix *x, size_t count);
+
+#endif
