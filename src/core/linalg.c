@@ -16,6 +16,14 @@ static void check(dadl_context *cx, const char *what, int info)
     }
 }
 
+/* LAPACK would answer an infinite entry with NaN and no complaint. */
+static void require_finite(dadl_context *cx, const gsl_matrix *a)
+{
+    if (!dadl_is_finite(a)) {
+        dadl_fail(cx, "a matrix has overflowed: the data are out of scale; normalise them");
+    }
+}
+
 static int leading(size_t size)
 {
     return (int)DADL_MAX(size, 1);
@@ -64,6 +72,7 @@ dadl_spectrum dadl_eigen_top(dadl_context *cx, const gsl_matrix *a, size_t count
 {
     const size_t n = a->size1;
     dadl_require_shape(cx, a, n, n);
+    require_finite(cx, a);
     count = DADL_MIN(count, n);
     const dadl_spectrum s = new_spectrum(cx, count, n);
     const dadl_mark mark = dadl_enter(cx);
@@ -114,6 +123,8 @@ dadl_spectrum dadl_eigen_general(dadl_context *cx, const gsl_matrix *a, const gs
     const size_t n = a->size1;
     dadl_require_shape(cx, a, n, n);
     dadl_require_shape(cx, b, n, n);
+    require_finite(cx, a);
+    require_finite(cx, b);
     const dadl_spectrum s = new_spectrum(cx, DADL_MIN(count, n), n);
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *vectors = dadl_copy(cx, a);
@@ -148,6 +159,7 @@ dadl_singular dadl_svd(dadl_context *cx, const gsl_matrix *a)
     const size_t m = a->size1;
     const size_t n = a->size2;
     const size_t k = DADL_MIN(m, n);
+    require_finite(cx, a);
     dadl_singular s = {dadl_zeros(cx, k, m), DADL_NEW(cx, double, k), dadl_zeros(cx, k, n), 0};
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *left = dadl_zeros(cx, m, k); /* LAPACK factorises A', so the sides swap */
