@@ -5,7 +5,10 @@
 #include "core/linalg.h"
 
 /* The leading eigenpairs of the scatter of the rows about their mean: at most `count`, and at most
- * its rank.  Refuses a matrix that is too large both ways. */
+ * its rank.  Refuses a matrix that is too large both ways.  A few cost much less than all. */
 dadl_spectrum dadl_pca(dadl_context *cx, const gsl_matrix *x, size_t count);
+
+/* The fewest of them that hold this share of the variance. */
+dadl_spectrum dadl_pca_share(dadl_context *cx, const gsl_matrix *x, double share);
 
 #endif
