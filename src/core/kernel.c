@@ -10,6 +10,7 @@
 #include "core/text.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { PANEL = 4 * DADL_LANES, GAMMA_ROWS = 256 };
 
@@ -52,59 +53,62 @@ static double row_sum(const gsl_matrix *x, size_t i)
     return sum;
 }
 
-/* The positions of the bins that are not empty: row i has bins[start[i] .. start[i + 1] - 1]. */
 typedef struct {
-    size_t *start;
-    unsigned *bins;
-} filled_bins;
+    size_t feature;
+    double value;
+} bin;
 
-static filled_bins find_filled_bins(dadl_context *cx, const gsl_matrix *x)
+/* For each row, its bins that are not empty and then one that is. */
+static const bin **find_filled_bins(dadl_context *cx, const gsl_matrix *x)
 {
-    const filled_bins filled = {DADL_NEW(cx, size_t, x->size1 + 1),
-                                DADL_NEW(cx, unsigned, x->size1 * x->size2)};
-    size_t count = 0;
+    size_t count = x->size1;
     for (size_t i = 0; i < x->size1; i++) {
         for (size_t f = 0; f < x->size2; f++) {
-            filled.bins[count] = (unsigned)f;
-            count += DADL_AT(x, i, f) != 0;
+            count += DADL_AT(x, i, f) > 0;
         }
-        filled.start[i + 1] = count;
     }
-    return filled;
+    const bin **rows = DADL_NEW(cx, const bin *, x->size1);
+    bin *next = DADL_NEW(cx, bin, count);
+    for (size_t i = 0; i < x->size1; i++) {
+        rows[i] = next;
+        for (size_t f = 0; f < x->size2; f++) {
+            *next = (bin){f, DADL_AT(x, i, f)};
+            next += next->value > 0;
+        }
+        *next++ = (bin){0, 0};
+    }
+    return rows;
 }
 
-/* sums[j] = the sum over the given bins f of min(x_f, y_f), or else of x_f y_f / (x_f + y_f), where
- * y is column j of the panel. */
+/* sums[j] = the sum over the bins of min(x_f, y_f), or else of x_f y_f / (x_f + y_f), where y is
+ * column j of the panel. */
 DADL_VECTORISED
-static void meet_panel(bool minimum, const double *x, const unsigned *bins, size_t count,
-                       const double *panel, double *sums)
+static void meet_panel(bool minimum, const bin *x, const double *panel, double *sums)
 {
     double sum[PANEL] = {0};
-    for (size_t b = 0; minimum && b < count; b++) {
-        const double *y = panel + (size_t)bins[b] * PANEL;
-        const double xf = x[bins[b]];
+    for (; minimum && x->value > 0; x++) {
+        const double *y = panel + x->feature * PANEL;
+        const double xf = x->value;
 #pragma omp simd
         for (size_t j = 0; j < PANEL; j++) {
             sum[j] += DADL_MIN(xf, y[j]);
         }
     }
-    for (size_t b = 0; !minimum && b < count; b++) {
-        const double *y = panel + (size_t)bins[b] * PANEL;
-        const double xf = x[bins[b]];
+    for (; !minimum && x->value > 0; x++) {
+        const double *y = panel + x->feature * PANEL;
+        const double xf = x->value;
 #pragma omp simd
         for (size_t j = 0; j < PANEL; j++) {
             sum[j] += xf * y[j] / (xf + y[j]);
         }
     }
-    for (size_t j = 0; j < PANEL; j++) {
-        sums[j] = sum[j];
-    }
+    memcpy(sums, sum, sizeof sum);
 }
 
 typedef struct {
     bool minimum;
     const gsl_matrix *a, *b;
-    filled_bins filled; /* of a */
+    const bin **filled; /* of a */
     gsl_matrix *sums;
 } overlap_task;
 
@@ -118,16 +122,16 @@ static void overlap_panel(dadl_context *cx, size_t first, size_t count, void *ar
         }
     }
     const bool symmetric = t->a == t->b;
-    const size_t *start = t->filled.start;
     for (size_t i = 0; i < (symmetric ? first + count : t->a->size1); i++) {
         double sums[PANEL];
-        meet_panel(t->minimum, dadl_row(t->a, i), t->filled.bins + start[i],
-                   start[i + 1] - start[i], panel->data, sums);
-        for (size_t j = 0; j < count; j++) {
-            DADL_AT(t->sums, i, first + j) = sums[j];
-        }
-        for (size_t j = 0; symmetric && i < first && j < count; j++) {
-            DADL_AT(t->sums, first + j, i) = sums[j];
+        meet_panel(t->minimum, t->filled[i], panel->data, sums);
+        memcpy(&DADL_AT(t->sums, i, first), sums, count * sizeof(double));
+    }
+    for (size_t strip = 0; symmetric && strip < first; strip += PANEL) {
+        for (size_t j = first; j < first + count; j++) {
+            for (size_t i = strip; i < strip + PANEL; i++) {
+                DADL_AT(t->sums, j, i) = DADL_AT(t->sums, i, j);
+            }
         }
     }
 }

@@ -7,12 +7,13 @@
  *   S   atom     k       the active atoms, always independent
  *   s   sign     k       the sign that each is held to
  *   a   weight   k       their coefficients
- *   L   factor   k x k   the Cholesky factor of G_SS
+ *   U   factor   k x k   upper triangular, with U'U = G_SS
  *
- * Steps: (1) with S and s fixed the cost is quadratic, so solve G_SS z = c_S - lambda s; (2) move
- * from a toward z, and if a weight reaches zero on the way, drop its atom and return to (1);
- * (3) admit the atom that most violates |r| <= lambda, or stop if none does.  The cost falls at
- * every move, so no active set recurs and the end is exact, however ill-conditioned G is.
+ * Steps: (0) guess S by a few sweeps of coordinate descent; (1) with S and s fixed the cost is
+ * quadratic, so solve G_SS z = c_S - lambda s; (2) move from a toward z, and if a weight reaches
+ * zero on the way, drop its atom and return to (1); (3) admit the atom that most violates
+ * |r| <= lambda and return to (1), or stop if none does.  The cost falls at every move, so no
+ * active set recurs and the end is exact, however ill-conditioned G is and however poor the guess.
  *
  * Osborne, Presnell and Turlach, "A new approach to variable selection in least squares problems",
  * IMA J. Numer. Anal. 20, 2000.  Added here: an atom that depends on the active ones is exchanged
@@ -23,58 +24,156 @@
 #include "core/parallel.h"
 #include "solvers/vector.h"
 
-enum { BLOCK = 128 }; /* signals a thread takes at a time */
+enum {
+    BLOCK = 128, /* signals a thread takes at a time */
+    SWEEPS = 20  /* most of coordinate descent */
+};
 
 /* A violation below this share of the largest correlation is rounding. */
 static const double SLACK = 1e-11;
 
 typedef struct {
-    const gsl_matrix *gram;
+    const gsl_matrix *gram; /* padded */
     double lambda;
     size_t count;
     size_t *atom;
-    const double **gram_row;
-    double *sign, *weight, *step, *residual;
-    gsl_matrix *factor;
+    double *sign, *weight;
+    gsl_matrix *factor; /* padded; what lies below the diagonal is never used */
+    const double **rows;
+    double *step, *work, *residual, *reciprocal; /* the last of G's diagonal */
 } active_set;
 
-/* x = L^-1 x. */
-DADL_INLINE void solve_lower(const active_set *s, double *x)
+/* r = c - a G. */
+DADL_INLINE void find_residual(active_set *s, const double *c)
+{
+    const size_t n = s->gram->size1;
+    for (size_t i = 0; i < s->count; i++) {
+        s->rows[i] = dadl_row(s->gram, s->atom[i]);
+    }
+    memcpy(s->residual, c, n * sizeof(double));
+    dadl_subtract_rows(s->residual, s->weight, s->rows, s->count, 0, n);
+}
+
+DADL_INLINE void take_support(active_set *s, const double *code)
+{
+    size_t k = 0;
+    for (size_t j = 0; j < s->gram->size1; j++) {
+        s->atom[k] = j;
+        k += code[j] != 0;
+    }
+    s->count = k;
+    for (size_t i = 0; i < k; i++) {
+        s->weight[i] = code[s->atom[i]];
+        s->sign[i] = copysign(1, s->weight[i]);
+    }
+}
+
+/* One sweep of step (0).  True if it changed enough of the support to be worth another. */
+DADL_INLINE bool descend(active_set *s, double *code)
+{
+    const size_t n = s->gram->size1;
+    double *r = s->residual;
+    size_t *open = s->atom;
+    size_t count = 0;
+    for (size_t j = 0; j < n; j++) {
+        open[count] = j;
+        count += (code[j] != 0) | (fabs(r[j]) > s->lambda);
+    }
+    size_t changes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t j = open[i];
+        const double *g = dadl_row(s->gram, j);
+        const double pull = r[j] + g[j] * code[j];
+        const double excess = fabs(pull) - s->lambda;
+        const double best = excess > 0 ? copysign(excess, pull) * s->reciprocal[j] : 0;
+        if (best != code[j]) {
+            dadl_subtract(r, best - code[j], g, 0, n);
+            changes += best * code[j] <= 0;
+            code[j] = best;
+        }
+    }
+    return changes > 1;
+}
+
+/* step = U'^-1 work. */
+DADL_INLINE void solve_lower(const active_set *s)
 {
     for (size_t i = 0; i < s->count; i++) {
         const double *row = dadl_row(s->factor, i);
-        x[i] = (x[i] - dadl_dot(row, x, i)) / row[i];
+        s->step[i] = s->work[i] * (1 / row[i]);
+        dadl_subtract(s->work, s->step[i], row, i, s->count);
     }
 }
 
-/* x = L'^-1 x. */
-DADL_INLINE void solve_upper(const active_set *s, double *x)
+/* step = U^-1 step. */
+DADL_INLINE void solve_upper(const active_set *s)
 {
+    double *x = s->step;
     for (size_t i = s->count; i-- > 0;) {
         const double *row = dadl_row(s->factor, i);
-        x[i] /= row[i];
-        dadl_subtract(x, x[i], row, i);
+        double sum = x[i];
+        size_t j = s->count - 1;
+        for (; j > i + 1; j -= 2) {
+            sum -= row[j] * x[j] + row[j - 1] * x[j - 1];
+        }
+        x[i] = (j > i ? sum - row[j] * x[j] : sum) * (1 / row[i]);
     }
 }
 
-/* Makes an atom active, unless it depends on those that are.  Either way the next row of the
- * factor receives L^-1 G_S,atom. */
+/* Takes a position out of the lists, and its column out of the factor's first rows. */
+DADL_INLINE void remove_position(active_set *s, size_t position, size_t rows)
+{
+    const size_t after = --s->count - position;
+    memmove(s->atom + position, s->atom + position + 1, after * sizeof(size_t));
+    memmove(s->sign + position, s->sign + position + 1, after * sizeof(double));
+    memmove(s->weight + position, s->weight + position + 1, after * sizeof(double));
+    for (size_t i = 0; i < rows; i++) {
+        double *entry = &DADL_AT(s->factor, i, position);
+        memmove(entry, entry + 1, after * sizeof(double));
+    }
+}
+
+/* Cholesky's method, a row at a time.  An atom that depends on earlier ones leaves the set. */
+DADL_INLINE void factorise(active_set *s)
+{
+    for (size_t i = 0; i < s->count;) {
+        const double *g = dadl_row(s->gram, s->atom[i]);
+        double *row = dadl_row(s->factor, i);
+        for (size_t j = i - i % DADL_LANES; j < dadl_padded(s->count); j++) {
+            row[j] = g[s->atom[j]];
+        }
+        for (size_t above = 0; above < i; above++) {
+            s->work[above] = s->rows[above][i];
+        }
+        dadl_subtract_rows(row, s->work, s->rows, i, i, s->count);
+        if (row[i] > DADL_DEPENDENT * g[s->atom[i]]) {
+            dadl_multiply(row, 1 / sqrt(row[i]), i, s->count);
+            s->rows[i++] = row;
+        } else {
+            remove_position(s, i, i);
+        }
+    }
+}
+
+/* Makes an atom active, unless it depends on those that are.  Either way, step = U'^-1 G_S,atom. */
 DADL_INLINE bool append(active_set *s, size_t atom, double sign, double weight)
 {
     const size_t k = s->count;
     const double *g = dadl_row(s->gram, atom);
-    double *row = dadl_row(s->factor, k);
     for (size_t i = 0; i < k; i++) {
-        row[i] = g[s->atom[i]];
+        s->work[i] = g[s->atom[i]];
     }
-    solve_lower(s, row);
-    const double outside = g[atom] - dadl_dot(row, row, k);
+    solve_lower(s);
+    double outside = g[atom];
+    for (size_t i = 0; i < k; i++) {
+        DADL_AT(s->factor, i, k) = s->step[i];
+        outside -= s->step[i] * s->step[i];
+    }
     if (!(outside > DADL_DEPENDENT * g[atom])) {
         return false;
     }
-    row[k] = sqrt(outside);
+    DADL_AT(s->factor, k, k) = sqrt(outside);
     s->atom[k] = atom;
-    s->gram_row[k] = g;
     s->sign[k] = sign;
     s->weight[k] = weight;
     s->count++;
@@ -84,24 +183,18 @@ DADL_INLINE bool append(active_set *s, size_t atom, double sign, double weight)
 /* Removes the atom at a position, and rotates the factor back to a triangle. */
 DADL_INLINE void drop(active_set *s, size_t position)
 {
-    s->count--;
+    remove_position(s, position, s->count);
     for (size_t i = position; i < s->count; i++) {
-        s->atom[i] = s->atom[i + 1];
-        s->gram_row[i] = s->gram_row[i + 1];
-        s->sign[i] = s->sign[i + 1];
-        s->weight[i] = s->weight[i + 1];
-        memcpy(dadl_row(s->factor, i), dadl_row(s->factor, i + 1), (i + 2) * sizeof(double));
-    }
-    for (size_t j = position; j < s->count; j++) {
-        const double *pivot = &DADL_AT(s->factor, j, j);
-        const double length = sqrt(pivot[0] * pivot[0] + pivot[1] * pivot[1]);
-        const double cosine = pivot[0] / length;
-        const double sine = pivot[1] / length;
-        for (size_t i = j; i < s->count; i++) {
-            double *pair = &DADL_AT(s->factor, i, j);
-            const double first = cosine * pair[0] + sine * pair[1];
-            pair[1] = cosine * pair[1] - sine * pair[0];
-            pair[0] = first;
+        double *upper = dadl_row(s->factor, i);
+        double *lower = dadl_row(s->factor, i + 1);
+        const double length = sqrt(upper[i] * upper[i] + lower[i] * lower[i]);
+        const double cosine = upper[i] / length;
+        const double sine = lower[i] / length;
+#pragma omp simd
+        for (size_t j = i; j < s->count; j++) {
+            const double rotated = cosine * upper[j] + sine * lower[j];
+            lower[j] = cosine * lower[j] - sine * upper[j];
+            upper[j] = rotated;
         }
     }
 }
@@ -119,8 +212,8 @@ DADL_INLINE size_t advance(active_set *s, double *length)
             blocking = i;
         }
     }
-    if (isfinite(*length)) {
-        dadl_subtract(s->weight, -*length, s->step, s->count);
+    for (size_t i = 0; isfinite(*length) && i < s->count; i++) {
+        s->weight[i] += *length * s->step[i];
     }
     return blocking;
 }
@@ -130,11 +223,13 @@ DADL_INLINE void settle(active_set *s, const double *c)
 {
     for (;;) {
         for (size_t i = 0; i < s->count; i++) {
-            s->step[i] = c[s->atom[i]] - s->lambda * s->sign[i];
+            s->work[i] = c[s->atom[i]] - s->lambda * s->sign[i];
         }
-        solve_lower(s, s->step);
-        solve_upper(s, s->step);
-        dadl_subtract(s->step, 1, s->weight, s->count);
+        solve_lower(s);
+        solve_upper(s);
+        for (size_t i = 0; i < s->count; i++) {
+            s->step[i] -= s->weight[i];
+        }
         double length = 1;
         const size_t blocking = advance(s, &length);
         if (blocking == s->count) {
@@ -151,9 +246,9 @@ DADL_INLINE bool admit(active_set *s, size_t atom, double sign)
     double weight = 0;
     while (!append(s, atom, sign, weight)) {
         for (size_t i = 0; i < s->count; i++) {
-            s->step[i] = -sign * DADL_AT(s->factor, s->count, i);
+            s->step[i] *= -sign;
         }
-        solve_upper(s, s->step);
+        solve_upper(s);
         double length = INFINITY;
         const size_t blocking = advance(s, &length);
         if (blocking == s->count) {
@@ -171,17 +266,18 @@ static void code_signal(active_set *s, const double *c, double *code)
     const size_t n = s->gram->size1;
     const double bound = s->lambda + SLACK * dadl_peak(c, n);
     double *r = s->residual;
-    s->count = 0;
-    for (size_t j = 0; j < n; j++) {
-        if (code[j] != 0) {
-            append(s, j, copysign(1, code[j]), code[j]);
-        }
-    }
+    take_support(s, code);
+    find_residual(s, c);
     // [lasso-active-set]
+    bool changing = true;
+    for (int sweep = 0; changing && sweep < SWEEPS; sweep++) {
+        changing = descend(s, code);
+    }
+    take_support(s, code);
+    factorise(s);
     for (size_t round = 0; round < 20 * n + 100; round++) { /* rounding alone could cycle */
         settle(s, c);
-        memcpy(r, c, n * sizeof(double));
-        dadl_subtract_rows(r, s->weight, s->gram_row, s->count, n);
+        find_residual(s, c);
         for (size_t i = 0; i < s->count; i++) {
             r[s->atom[i]] = 0;
         }
@@ -213,15 +309,21 @@ static void code_block(dadl_context *cx, size_t first, size_t count, void *argum
 {
     const batch *b = argument;
     const size_t n = b->gram->size1;
+    const size_t room = dadl_padded(n + 1);
     active_set s = {.gram = b->gram,
                     .lambda = b->lambda,
-                    .atom = DADL_NEW(cx, size_t, n),
-                    .gram_row = DADL_NEW(cx, const double *, n),
-                    .sign = DADL_NEW(cx, double, n),
-                    .weight = DADL_NEW(cx, double, n),
-                    .step = DADL_NEW(cx, double, n),
-                    .residual = DADL_NEW(cx, double, n),
-                    .factor = dadl_zeros(cx, n + 1, n)};
+                    .atom = DADL_NEW(cx, size_t, room),
+                    .sign = DADL_NEW(cx, double, room),
+                    .weight = DADL_NEW(cx, double, room),
+                    .factor = dadl_padded_zeros(cx, n, n),
+                    .rows = DADL_NEW(cx, const double *, room),
+                    .step = DADL_NEW(cx, double, room),
+                    .work = DADL_NEW(cx, double, room),
+                    .residual = DADL_NEW(cx, double, room),
+                    .reciprocal = DADL_NEW(cx, double, room)};
+    for (size_t j = 0; j < n; j++) {
+        s.reciprocal[j] = DADL_AT(b->gram, j, j) > 0 ? 1 / DADL_AT(b->gram, j, j) : 0;
+    }
     const gsl_matrix *inputs = dadl_rows(cx, b->inputs, first, count);
     const gsl_matrix *c = b->atoms ? dadl_mul_nt(cx, inputs, b->atoms) : inputs;
     for (size_t i = 0; i < count; i++) {
@@ -234,7 +336,12 @@ static void code_all(dadl_context *cx, batch b)
     if (!(b.lambda >= 0)) {
         dadl_fail(cx, "the lasso's lambda is %g; it must be zero or more", b.lambda);
     }
+    const dadl_mark mark = dadl_enter(cx);
+    gsl_matrix *gram = dadl_padded_zeros(cx, b.codes->size2, b.codes->size2);
+    dadl_assign(cx, gram, b.gram);
+    b.gram = gram;
     dadl_parallel(cx, b.inputs->size1, BLOCK, code_block, &b);
+    dadl_leave(cx, mark);
 }
 
 gsl_matrix *dadl_lasso(dadl_context *cx, const gsl_matrix *atoms, const gsl_matrix *signals,
@@ -250,7 +357,6 @@ gsl_matrix *dadl_lasso(dadl_context *cx, const gsl_matrix *atoms, const gsl_matr
 void dadl_lasso_gram(dadl_context *cx, const gsl_matrix *gram, const gsl_matrix *correlations,
                      double lambda, gsl_matrix *codes)
 {
-    dadl_require_shape(cx, gram, codes->size2, codes->size2);
     dadl_require_shape(cx, correlations, codes->size1, codes->size2);
     code_all(cx, (batch){gram, lambda, NULL, correlations, codes});
 }

@@ -44,7 +44,7 @@ typedef struct {
 /* Takes atoms for the signal whose correlations are in p->residual; returns how many. */
 DADL_INLINE size_t choose_atoms(const gsl_matrix *gram, size_t sparsity, const pursuit *p)
 {
-    const size_t n = gram->size1;
+    const size_t n = dadl_padded(gram->size1);
     double *restrict r = p->residual;
     const double negligible = EXHAUSTED * dadl_peak(r, n);
     size_t k = 0;
@@ -60,7 +60,7 @@ DADL_INLINE size_t choose_atoms(const gsl_matrix *gram, size_t sparsity, const p
             p->overlaps[i] = p->basis[i][atom];
         }
         memcpy(q, dadl_row(gram, atom), n * sizeof(double));
-        dadl_subtract_rows(q, p->overlaps, (const double *const *)p->basis, k, n);
+        dadl_subtract_rows(q, p->overlaps, (const double *const *)p->basis, k, 0, n);
         if (!(q[atom] > DADL_DEPENDENT)) {
             break;
         }
@@ -98,7 +98,7 @@ static void code_signal(const batch *b, const pursuit *p, double *code)
 static void code_block(dadl_context *cx, size_t first, size_t count, void *argument)
 {
     const batch *b = argument;
-    const size_t n = b->gram->size1;
+    const size_t n = dadl_padded(b->gram->size1);
     const size_t most = b->sparsity;
     const pursuit p = {DADL_NEW(cx, double, n), DADL_NEW(cx, double, most),
                        DADL_NEW(cx, double, most), DADL_NEW(cx, double *, most),
@@ -118,11 +118,12 @@ static void code_block(dadl_context *cx, size_t first, size_t count, void *argum
     }
 }
 
-static gsl_matrix *code_all(dadl_context *cx, gsl_matrix *gram, const gsl_matrix *atoms,
+static gsl_matrix *code_all(dadl_context *cx, const gsl_matrix *products, const gsl_matrix *atoms,
                             const gsl_matrix *inputs, size_t sparsity)
 {
-    const size_t n = gram->size1;
-    dadl_require_shape(cx, gram, n, n);
+    const size_t n = products->size1;
+    gsl_matrix *gram = dadl_padded_zeros(cx, n, n);
+    dadl_assign(cx, gram, products);
     double *scales = DADL_NEW(cx, double, n);
     for (size_t j = 0; j < n; j++) {
         scales[j] = DADL_AT(gram, j, j) > 0 ? 1 / sqrt(DADL_AT(gram, j, j)) : 0;
@@ -147,5 +148,5 @@ gsl_matrix *dadl_omp_gram(dadl_context *cx, const gsl_matrix *gram, const gsl_ma
                           size_t sparsity)
 {
     const dadl_mark mark = dadl_enter(cx);
-    return dadl_keep(cx, mark, code_all(cx, dadl_copy(cx, gram), NULL, correlations, sparsity));
+    return dadl_keep(cx, mark, code_all(cx, gram, NULL, correlations, sparsity));
 }

@@ -26,28 +26,59 @@ static inline double dadl_norm1(const gsl_matrix *a)
     return sum;
 }
 
-/* y -= alpha x. */
-DADL_INLINE void dadl_subtract(double *restrict y, double alpha, const double *restrict x, size_t n)
+/* A length rounded up to whole vectors.  Loops over such lengths need no remainder. */
+DADL_INLINE size_t dadl_padded(size_t n)
 {
-    for (size_t j = 0; j < n; j++) {
-        y[j] -= alpha * x[j];
+    return (n + DADL_LANES - 1) & ~(size_t)(DADL_LANES - 1);
+}
+
+/* A zero matrix whose rows are aligned and may be used to their padded length.  The stride is an
+ * odd number of cache lines, so that a column spreads over the cache. */
+static inline gsl_matrix *dadl_padded_zeros(dadl_context *cx, size_t rows, size_t columns)
+{
+    return dadl_columns(cx, dadl_zeros(cx, rows, dadl_padded(columns) | DADL_LANES), 0, columns);
+}
+
+/* y -= alpha x, from the vector that holds position `first` to the padded length. */
+DADL_INLINE void dadl_subtract(double *y, double alpha, const double *x, size_t first, size_t n)
+{
+    for (size_t v = first - first % DADL_LANES; v < n; v += DADL_LANES) {
+#pragma omp simd
+        for (size_t j = 0; j < DADL_LANES; j++) {
+            y[v + j] -= alpha * x[v + j];
+        }
     }
 }
 
-/* y -= sum_i weights[i] rows[i].  Four rows a pass save loads and stores of y. */
-DADL_INLINE void dadl_subtract_rows(double *restrict y, const double *weights,
-                                    const double *const *rows, size_t count, size_t n)
+/* Likewise y *= alpha. */
+DADL_INLINE void dadl_multiply(double *y, double alpha, size_t first, size_t n)
+{
+    for (size_t v = first - first % DADL_LANES; v < n; v += DADL_LANES) {
+#pragma omp simd
+        for (size_t j = 0; j < DADL_LANES; j++) {
+            y[v + j] *= alpha;
+        }
+    }
+}
+
+/* Likewise y -= sum_i weights[i] rows[i].  Four rows a pass save loads and stores of y. */
+DADL_INLINE void dadl_subtract_rows(double *y, const double *weights, const double *const *rows,
+                                    size_t count, size_t first, size_t n)
 {
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
-        const double *w = weights + i;
-        const double *const *x = rows + i;
-        for (size_t j = 0; j < n; j++) {
-            y[j] -= (w[0] * x[0][j] + w[1] * x[1][j]) + (w[2] * x[2][j] + w[3] * x[3][j]);
+        const double w[] = {weights[i], weights[i + 1], weights[i + 2], weights[i + 3]};
+        const double *x[] = {rows[i], rows[i + 1], rows[i + 2], rows[i + 3]};
+        for (size_t v = first - first % DADL_LANES; v < n; v += DADL_LANES) {
+#pragma omp simd
+            for (size_t j = 0; j < DADL_LANES; j++) {
+                y[v + j] -= (w[0] * x[0][v + j] + w[1] * x[1][v + j]) +
+                            (w[2] * x[2][v + j] + w[3] * x[3][v + j]);
+            }
         }
     }
     for (; i < count; i++) {
-        dadl_subtract(y, weights[i], rows[i], n);
+        dadl_subtract(y, weights[i], rows[i], first, n);
     }
 }
 
