@@ -8,8 +8,9 @@
  * vector machine is trained on these rows and on any labelled target rows.  The roots are applied
  * through the principal directions, so wide rows need no features-by-features matrix.
  *
- * Departures: the machine is one class against the rest.  Several sources are each aligned to the
- * target.  A target with too few rows to have a covariance leaves the sources as they are.
+ * Departures: several sources are each aligned to the target.  A target with too few rows to have a
+ * covariance leaves the sources as they are.  We follow the paper, not the program in circulation,
+ * which transforms only one side of the training kernel.
  *
  * Sun, Feng and Saenko, "Return of frustratingly easy domain adaptation", AAAI, 2016. */
 #include "methods/planes.h"

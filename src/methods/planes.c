@@ -10,10 +10,10 @@ void dadl_planes_store(dadl_context *cx, dadl_model *model, gsl_rng *rng, const 
         dadl_decide_real(cx, model, "cost", dadl_svm_choose_cost(cx, rng, x, y, classes));
     }
     const double cost = dadl_real(cx, model, "cost");
-    dadl_put(cx, model->parts, "planes", dadl_svm(cx, rng, x, y, classes, cost, DADL_IMPOSSIBLE));
+    dadl_put(cx, model->parts, "planes", dadl_svm(cx, rng, x, y, classes, cost));
 }
 
 gsl_matrix *dadl_planes_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
 {
-    return dadl_svm_decide(cx, dadl_get(cx, model->parts, "planes"), x);
+    return dadl_svm_vote(cx, dadl_get(cx, model->parts, "planes"), dadl_classes(cx, model), x);
 }

@@ -1,6 +1,6 @@
 /* A linear support vector machine, with no adaptation.
  *
- * It is trained on all labelled rows, source and target, one class against the rest.  Unless set,
+ * It is trained on all labelled rows, source and target, for each pair of classes.  Unless set,
  * its cost comes from cross-validation on those rows.  solvers/svm.c states the problem.
  *
  * Cortes and Vapnik, "Support-vector networks", Machine Learning, 1995. */

@@ -1,4 +1,4 @@
-/* Linear support vector machines, one class against the rest. */
+/* Linear support vector machines, one for each pair of classes. */
 #ifndef DADL_SOLVERS_SVM_H
 #define DADL_SOLVERS_SVM_H
 
@@ -8,18 +8,19 @@
  * this size, whose solutions are averaged: time then grows linearly and memory not at all. */
 enum { DADL_SVM_PART_ROWS = 2000 };
 
-/* classes x (columns + 1): each class's weights and then its bias.  `cost` is the penalty C for
- * rows scaled to a total variance of 1, so the features' unit does not matter.  A class with no
- * rows gets the bias `absent`.  There must be a row. */
+/* A row of weights and then a bias for each pair of classes (0, 1), (0, 2), ..., (1, 2), ...,
+ * positive on the side of the first.  `cost` is the penalty C for rows scaled to a total variance
+ * of 1, so the features' unit does not matter.  A class with no rows loses to any that has. */
 gsl_matrix *dadl_svm(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x, const size_t *y,
-                     size_t classes, double cost, double absent);
+                     size_t classes, double cost);
 
-/* The cost, among 1/4, 1, 4, 16 and 64, that labels most rows rightly in stratified three-fold
- * cross-validation; the smallest of equals. */
+/* The cost, among 1, 4, 16 and 64, that labels most rows rightly in stratified three-fold
+ * cross-validation; the smallest of equals.  The search ends at the first fall. */
 double dadl_svm_choose_cost(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x, const size_t *y,
                             size_t classes);
 
-/* rows x classes decision values. */
-gsl_matrix *dadl_svm_decide(dadl_context *cx, const gsl_matrix *planes, const gsl_matrix *x);
+/* rows x classes: the pairs that each class wins, and less than 1/2 for its margins. */
+gsl_matrix *dadl_svm_vote(dadl_context *cx, const gsl_matrix *planes, size_t classes,
+                          const gsl_matrix *x);
 
 #endif

@@ -6,21 +6,30 @@
 #include <math.h>
 #include <stdio.h>
 
-CASE(svm, finds_the_widest_margin_and_marks_an_absent_class)
+CASE(svm, finds_the_widest_margin_and_an_absent_class_loses)
 {
     const gsl_matrix *x = MATRIX(4, 2, 1, 5, 0, 4, 3, 5, 6, 7);
-    const gsl_matrix *planes = dadl_svm(cx, rng, x, (const size_t[]){2, 2, 0, 0}, 3, 100, -9);
-    ASSERT_CLOSE(planes, MATRIX(3, 3, 1, 0, -2, 0, 0, -9, -1, 0, 2), 1e-3);
+    const gsl_matrix *planes = dadl_svm(cx, rng, x, (const size_t[]){2, 2, 0, 0}, 3, 100);
+    ASSERT_CLOSE(planes, MATRIX(3, 3, 0, 0, 1, 1, 0, -2, 0, 0, -1), 1e-3);
+    const gsl_matrix *votes = dadl_svm_vote(cx, planes, 3, MATRIX(2, 2, 9, 0, -9, 0));
+    ASSERT_CLOSE(votes, MATRIX(2, 3, 2, 0, 1, 1, 0, 2), 0.49);
+}
+
+/* Of a row, under the plane between classes 0 and 1. */
+static double margin(const gsl_matrix *plane, const dadl_domain *d, size_t i)
+{
+    const size_t width = d->x->size2;
+    const double value = dadl_dot(plane->data, dadl_row(d->x, i), width) + plane->data[width];
+    return d->y[i] == 0 ? value : -value;
 }
 
 static double objective(dadl_context *cx, const gsl_matrix *plane, const dadl_domain *d,
                         double cost)
 {
     const double variance = dadl_norm2(dadl_centred(cx, d->x)) / (double)d->x->size1;
-    const gsl_matrix *values = dadl_svm_decide(cx, plane, d->x);
     double total = dadl_norm2(dadl_columns(cx, plane, 0, d->x->size2)) / 2;
     for (size_t i = 0; i < d->x->size1; i++) {
-        total += cost / variance * fmax(0, 1 - (d->y[i] == 0 ? 1 : -1) * values->data[i]);
+        total += cost / variance * fmax(0, 1 - margin(plane, d, i));
     }
     return total;
 }
@@ -28,10 +37,11 @@ static double objective(dadl_context *cx, const gsl_matrix *plane, const dadl_do
 CASE(svm, no_nearby_plane_has_a_lower_objective)
 {
     toy_shape shape = easy_shape();
+    shape.classes = 2;
     shape.noise = 2;
     shape.width = 3;
     const dadl_domain *d = make_toy(cx, rng, shape).problem.domains;
-    const gsl_matrix *plane = dadl_rows(cx, dadl_svm(cx, rng, d->x, d->y, 3, 4, 0), 0, 1);
+    const gsl_matrix *plane = dadl_svm(cx, rng, d->x, d->y, 2, 4);
     for (int trial = 0; trial < 200; trial++) {
         gsl_matrix *moved = dadl_copy(cx, plane);
         dadl_add(cx, moved, 0.01, dadl_gaussian(cx, rng, 1, 4));
@@ -54,12 +64,13 @@ CASE(svm, cross_validation_raises_the_cost_when_a_faint_feature_decides)
 CASE(svm, averages_parts_of_many_rows)
 {
     toy_shape shape = easy_shape();
-    shape.source_rows = DADL_SVM_PART_ROWS / 3 + 1;
+    shape.classes = 2;
+    shape.source_rows = DADL_SVM_PART_ROWS / 2 + 1;
     const dadl_domain *d = make_toy(cx, rng, shape).problem.domains;
-    const gsl_matrix *values = dadl_svm_decide(cx, dadl_svm(cx, rng, d->x, d->y, 3, 16, 0), d->x);
+    const gsl_matrix *plane = dadl_svm(cx, rng, d->x, d->y, 2, 16);
     double least = INFINITY;
     for (size_t i = 0; i < d->x->size1; i++) {
-        least = fmin(least, DADL_AT(values, i, d->y[i]));
+        least = fmin(least, margin(plane, d, i));
     }
     cr_assert(least > 0.2 && least < 1.1, "the least margin is %g", least);
 }
@@ -67,7 +78,7 @@ CASE(svm, averages_parts_of_many_rows)
 CASE(svm, prints_nothing)
 {
     cr_redirect_stdout();
-    dadl_svm(cx, rng, MATRIX(2, 1, 0, 1), (const size_t[]){0, 1}, 2, 1, 0);
+    dadl_svm(cx, rng, MATRIX(2, 1, 0, 1), (const size_t[]){0, 1}, 2, 1);
     printf("end");
     fflush(stdout);
     cr_assert_stdout_eq_str("end");
