@@ -16,8 +16,13 @@
  * takes the leading eigenvectors W of L - L^(1/2) E' (E E' + lambda I)^-1 E L^(1/2), and
  * A = W L^(-1/2).  Neither M nor the centring matrix is ever formed.
  *
- * Departures: labelled target rows keep their labels and join the neighbours.  The rounds end
- * early once the guesses repeat, as later ones would change nothing.
+ * In the paper's kernel form a row is replaced by its products with all rows.  On the principal
+ * axes that only stretches each axis by the root of its scatter, so no kernel matrix is needed.
+ *
+ * Departures: the rows of A are rescaled to unit length, since the constraint as printed whitens
+ * the rows and falls far short of the published accuracy.  The kernel is of centred rows.  Only
+ * the leading 3 dim axes are searched.  Labelled target rows keep their labels and join the
+ * neighbours.  The rounds end early once the guesses repeat, as later ones would change nothing.
  *
  * Long, Wang, Ding, Sun and Yu, "Transfer feature learning with joint distribution adaptation",
  * ICCV, 2013. */
@@ -28,7 +33,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { USUAL_DIM = 100 };
+enum { USUAL_DIM = 100, AXES_PER_DIM = 3 };
 
 /* All rows on the principal axes: the source's, the target's labelled ones, then the rest. */
 typedef struct {
@@ -90,6 +95,7 @@ static gsl_matrix *projection(dadl_context *cx, const sample *s, gsl_matrix *gap
     dadl_gemm(cx, "TN", -1, gaps, dadl_solve_definite(cx, inner, gaps), 1, kept);
     gsl_matrix *a = dadl_eigen_top(cx, kept, dim).vectors;
     dadl_scale_columns(a, inverse_roots);
+    dadl_unit_rows(a);
     return a;
 }
 
@@ -125,7 +131,13 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     (void)rng;
     const dadl_domain labelled = dadl_pool_all(cx, problem);
     const gsl_matrix *x = dadl_stack(cx, labelled.x, dadl_target(problem)->unlabelled);
-    const dadl_spectrum axes = dadl_pca(cx, x, x->size2);
+    const size_t few = DADL_MAX(problem->classes, DADL_MIN(x->size1, x->size2) / 4);
+    const size_t dim = dadl_decide_integer(cx, model, "dim", DADL_MIN(few, USUAL_DIM));
+    const dadl_spectrum axes = dadl_pca(cx, x, AXES_PER_DIM * dim);
+    for (size_t k = 0; k < axes.vectors->size1 && dadl_flag(cx, model, "dual"); k++) {
+        dadl_scale(dadl_rows(cx, axes.vectors, k, 1), sqrt(axes.values[k]));
+        axes.values[k] *= axes.values[k];
+    }
     const sample s = {.x = dadl_mul_nt(cx, x, axes.vectors),
                       .y = DADL_NEW(cx, size_t, x->size1),
                       .source_rows = labelled.x->size1 - dadl_target(problem)->x->size1,
@@ -133,8 +145,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
                       .classes = problem->classes,
                       .scatter = axes.values};
     memcpy(s.y, labelled.y, s.labelled_rows * sizeof *s.y);
-    const size_t few = DADL_MAX(problem->classes, axes.vectors->size1 / 4);
-    const size_t dim = dadl_decide_integer(cx, model, "dim", DADL_MIN(few, USUAL_DIM));
     const double lambda = dadl_real(cx, model, "lambda");
     const size_t rounds = dadl_integer(cx, model, "rounds");
     bool moving = true;
@@ -155,7 +165,8 @@ static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_ma
 
 static const dadl_parameter parameters[] = {
     {"dim", DADL_INTEGER, "auto", 1, 10000, NULL,
-     "most directions kept; auto: a quarter of the rows' rank, from one a class up to 100"},
+     "most directions kept; auto: a quarter of the features or rows, from one a class up to 100"},
+    {"dual", DADL_FLAG, "true", 0, 0, NULL, "use the linear-kernel form, not the primal one"},
     {"lambda", DADL_REAL, "1", 1e-6, 1e6, NULL, "weight of the projection's squared norm"},
     {"rounds", DADL_INTEGER, "10", 1, 1000, NULL, "most rounds of projecting and guessing"},
     {0},
