@@ -1,0 +1,204 @@
+/* Discriminative dictionary learning, by alternating minimisation of
+ *
+ *     |Z - X D|^2 + mu |Z - X_in D|^2 + nu leak(X, D) + 2 l1 |X|_1 + fisher f(X)
+ *
+ *     Z      signals  N x n
+ *     D      atoms    K x n   K / classes for each class; D_c are those of class c
+ *     X      codes    N x K   X_in keeps each signal's entries on its own class, X_out the rest
+ *     M_c, M          N x K   each row is the mean code of its class; of all signals
+ *
+ * The two variants differ in the leak, which is what other classes add to a signal:
+ *
+ *     Shekhar   |X_out D|^2, the norm of their sum;       atoms have length at most 1;
+ *     Yang      the sum over c of |X_out,c D_c|^2;        atoms have length 1.
+ *
+ * Yang et al. also use the Fisher term f(X) = |X - M_c|^2 - |M_c - M|^2 + |X|^2.
+ *
+ * Codes.  For a signal of class c the squared errors are a quadratic in its code, whose matrix is
+ * D D' with entries reweighted according to c.  So each class is one lasso with its own Gram
+ * matrix. Atoms.  The cost is a quadratic in D, lowered by the sweep of online dictionary learning.
+ *
+ * Yang, Zhang, Feng and Zhang, "Fisher discrimination dictionary learning for sparse
+ * representation", ICCV 2011; Shekhar, Patel, Nguyen and Chellappa, "Generalized domain-adaptive
+ * dictionaries", CVPR 2013, equation (5).
+ *
+ * Departures.  Yang et al. find the codes by iterative shrinkage; here each lasso is exact and the
+ * Fisher term is majorised.  The start is deterministic. */
+#include "solvers/ddl.h"
+
+#include "core/labels.h"
+#include "core/limits.h"
+#include "core/linalg.h"
+#include "solvers/lasso.h"
+#include "solvers/odl.h"
+#include "solvers/vector.h"
+
+dadl_dictionary dadl_ddl_start(dadl_context *cx, const dadl_ddl_problem *problem, size_t per_class)
+{
+    const gsl_matrix *z = problem->signals;
+    const size_t count = problem->classes * per_class;
+    dadl_require_room(cx, "a matrix of codes", DADL_MAX(z->size1, count), count, "use fewer atoms");
+    const dadl_dictionary d = {dadl_zeros(cx, count, z->size2), dadl_zeros(cx, z->size1, count)};
+    for (size_t c = 0; c < problem->classes; c++) {
+        const dadl_mark mark = dadl_enter(cx);
+        const gsl_matrix *directions =
+            dadl_principal(cx, dadl_class_rows(cx, z, problem->y, c), per_class).vectors;
+        dadl_assign(cx, dadl_rows(cx, d.atoms, c * per_class, directions->size1), directions);
+        dadl_leave(cx, mark);
+    }
+    return d;
+}
+
+/* The square block that pairs the atoms of class c with each other. */
+static gsl_matrix *own_block(dadl_context *cx, const gsl_matrix *a, size_t c, size_t per_class)
+{
+    return dadl_columns(cx, dadl_rows(cx, a, c * per_class, per_class), c * per_class, per_class);
+}
+
+/* A + nu (the entries of B that the leak counts), for K x K matrices of products of atoms or of
+ * codes. */
+static gsl_matrix *with_leak(dadl_context *cx, const dadl_ddl_problem *problem, const gsl_matrix *a,
+                             const gsl_matrix *b)
+{
+    const size_t per_class = a->size1 / problem->classes;
+    gsl_matrix *sum = dadl_copy(cx, a);
+    if (problem->variant == DADL_DDL_SHEKHAR) {
+        dadl_add(cx, sum, problem->nu, b);
+        return sum;
+    }
+    for (size_t c = 0; c < problem->classes; c++) {
+        dadl_add(cx, own_block(cx, sum, c, per_class), problem->nu, own_block(cx, b, c, per_class));
+    }
+    return sum;
+}
+
+/* The entries of an N x K matrix that pair a signal with the atoms of its own class. */
+static gsl_matrix *in_class(dadl_context *cx, const dadl_ddl_problem *problem, const gsl_matrix *a)
+{
+    const size_t per_class = a->size2 / problem->classes;
+    gsl_matrix *in = dadl_zeros(cx, a->size1, a->size2);
+    for (size_t i = 0; i < a->size1; i++) {
+        const size_t first = problem->y[i] * per_class;
+        memcpy(&DADL_AT(in, i, first), &DADL_AT(a, i, first), per_class * sizeof(double));
+    }
+    return in;
+}
+
+/* The Fisher term is 2 |X|^2 - trace(X' (2 M_c - M)), and its second part is concave.  Replacing
+ * that by its tangent gives an upper bound that touches at the present codes, and in which each
+ * code is merely drawn toward its row of 2 M_c - M.  This returns those rows. */
+static gsl_matrix *fisher_pull(dadl_context *cx, const dadl_ddl_problem *problem,
+                               const gsl_matrix *codes)
+{
+    gsl_matrix *means = dadl_class_means(cx, codes, problem->y, problem->classes);
+    dadl_scale(means, 2);
+    dadl_add_row(cx, means, -1, dadl_mean_row(cx, codes));
+    return dadl_pick_rows(cx, means, problem->y, codes->size1);
+}
+
+/* Codes the signals of class c.  `leaky` is the Gram matrix of a signal to which every atom is
+ * foreign; the class's own atoms lose the weight nu, and among themselves gain mu. */
+// [ddl-codes]
+static void code_class(dadl_context *cx, const dadl_ddl_problem *problem, size_t c,
+                       const gsl_matrix *gram, const gsl_matrix *leaky,
+                       const gsl_matrix *correlations, gsl_matrix *codes)
+{
+    const size_t own = gram->size1 / problem->classes;
+    gsl_matrix *q = dadl_copy(cx, leaky);
+    dadl_assign(cx, dadl_rows(cx, q, c * own, own), dadl_rows(cx, gram, c * own, own));
+    dadl_assign(cx, dadl_columns(cx, q, c * own, own), dadl_columns(cx, gram, c * own, own));
+    dadl_scale(own_block(cx, q, c, own), 1 + problem->mu);
+    dadl_add_diagonal(q, 2 * problem->fisher);
+
+    gsl_matrix *x = dadl_class_rows(cx, codes, problem->y, c);
+    dadl_lasso_gram(cx, q, dadl_class_rows(cx, correlations, problem->y, c), problem->l1, x);
+    for (size_t i = 0, next = 0; i < codes->size1; i++) {
+        if (problem->y[i] == c) {
+            memcpy(dadl_row(codes, i), dadl_row(x, next++), codes->size2 * sizeof(double));
+        }
+    }
+}
+// [/ddl-codes]
+
+void dadl_ddl_code(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dictionary d)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    const gsl_matrix *gram = dadl_gram(cx, d.atoms);
+    const gsl_matrix *leaky = with_leak(cx, problem, gram, gram);
+    gsl_matrix *correlations = dadl_mul_nt(cx, problem->signals, d.atoms);
+    dadl_add(cx, correlations, problem->mu, in_class(cx, problem, correlations));
+    if (problem->fisher > 0) {
+        dadl_add(cx, correlations, problem->fisher, fisher_pull(cx, problem, d.codes));
+    }
+    for (size_t c = 0; c < problem->classes; c++) {
+        const dadl_mark class_mark = dadl_enter(cx);
+        code_class(cx, problem, c, gram, leaky, correlations, d.codes);
+        dadl_leave(cx, class_mark);
+    }
+    dadl_leave(cx, mark);
+}
+
+// [ddl-moments]
+dadl_ddl_moments dadl_ddl_moments_of(dadl_context *cx, const dadl_ddl_problem *problem,
+                                     const gsl_matrix *codes)
+{
+    gsl_matrix *in = in_class(cx, problem, codes);
+    const gsl_matrix *out = dadl_difference(cx, codes, in);
+    gsl_matrix *w = with_leak(cx, problem, dadl_scatter(cx, codes), dadl_scatter(cx, out));
+    dadl_add(cx, w, problem->mu, dadl_scatter(cx, in));
+    gsl_matrix *v = dadl_copy(cx, codes);
+    dadl_add(cx, v, problem->mu, in);
+    return (dadl_ddl_moments){v, w};
+}
+// [/ddl-moments]
+
+void dadl_ddl(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dictionary d, size_t sweeps)
+{
+    const bool yang = problem->variant == DADL_DDL_YANG;
+    for (size_t sweep = 0; sweep < sweeps; sweep++) {
+        const dadl_mark mark = dadl_enter(cx);
+        dadl_ddl_code(cx, problem, d);
+        const dadl_ddl_moments m = dadl_ddl_moments_of(cx, problem, d.codes);
+        dadl_update_atoms(cx, d.atoms, m.w, dadl_mul_tn(cx, m.v, problem->signals),
+                          yang ? DADL_ATOMS_ON_SPHERE : DADL_ATOMS_IN_BALL);
+        dadl_leave(cx, mark);
+    }
+}
+
+double dadl_ddl_cost(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dictionary d)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    const dadl_ddl_moments m = dadl_ddl_moments_of(cx, problem, d.codes);
+    const double errors = (1 + problem->mu) * dadl_norm2(problem->signals) -
+                          2 * dadl_inner(cx, dadl_mul_tn(cx, m.v, problem->signals), d.atoms) +
+                          dadl_inner(cx, m.w, dadl_gram(cx, d.atoms));
+    const double scatter =
+        2 * dadl_norm2(d.codes) - dadl_inner(cx, d.codes, fisher_pull(cx, problem, d.codes));
+    dadl_leave(cx, mark);
+    return errors + 2 * problem->l1 * dadl_norm1(d.codes) + problem->fisher * scatter;
+}
+
+/* |z - x_c D_c|^2 = |z|^2 + x_c (D_c D_c' x_c' - 2 D_c z'), which rebuilds nothing. */
+gsl_matrix *dadl_class_residuals(dadl_context *cx, const gsl_matrix *signals,
+                                 const gsl_matrix *atoms, const gsl_matrix *codes, size_t classes)
+{
+    const size_t own = atoms->size1 / DADL_MAX(classes, 1);
+    dadl_require_shape(cx, codes, signals->size1, own * classes);
+    gsl_matrix *residuals = dadl_zeros(cx, signals->size1, classes);
+    const dadl_mark mark = dadl_enter(cx);
+    gsl_matrix *terms = dadl_mul_nt(cx, signals, atoms);
+    for (size_t c = 0; c < classes; c++) {
+        dadl_gemm(cx, "NN", 1, dadl_columns(cx, codes, c * own, own),
+                  dadl_gram(cx, dadl_rows(cx, atoms, c * own, own)), -2,
+                  dadl_columns(cx, terms, c * own, own));
+    }
+    for (size_t i = 0; i < signals->size1; i++) {
+        const double energy = dadl_dot(dadl_row(signals, i), dadl_row(signals, i), signals->size2);
+        for (size_t c = 0; c < classes; c++) {
+            DADL_AT(residuals, i, c) =
+                energy + dadl_dot(&DADL_AT(codes, i, c * own), &DADL_AT(terms, i, c * own), own);
+        }
+    }
+    dadl_leave(cx, mark);
+    return residuals;
+}
