@@ -79,7 +79,7 @@ DADL_INLINE size_t choose_atoms(const gsl_matrix *gram, size_t sparsity, const p
 
 /* Replaces a signal's correlations by its code. */
 DADL_VECTORISED
-static void code_signal(const batch *b, const pursuit *p, double *code)
+static void pursue_signal(const batch *b, const pursuit *p, double *code)
 {
     for (size_t j = 0; j < b->gram->size1; j++) {
         p->residual[j] = code[j] * b->scales[j];
@@ -114,7 +114,7 @@ static void code_block(dadl_context *cx, size_t first, size_t count, void *argum
         dadl_assign(cx, codes, inputs);
     }
     for (size_t i = 0; i < count; i++) {
-        code_signal(b, &p, dadl_row(codes, i));
+        pursue_signal(b, &p, dadl_row(codes, i));
     }
 }
 
