@@ -8,7 +8,8 @@
  * are skipped; rows of unequal length, or no rows at all, are a failure. */
 const char **dadl_read_records(dadl_context *cx, const char *path, size_t *rows, size_t *columns);
 
-/* `text` as one cell of a comma-separated file, quoted only if it must be. */
+/* `text` as one cell of a comma-separated file, quoted only if it must be.  Text that a
+ * spreadsheet would run as a formula gets an apostrophe in front, which our readers drop. */
 const char *dadl_csv_cell(dadl_context *cx, const char *text);
 
 #endif

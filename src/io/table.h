@@ -6,6 +6,8 @@
 
 #include "core/matrix.h"
 
+#include <stdint.h>
+
 /* What a later file must agree with.  A model keeps it. */
 typedef struct {
     size_t width;
@@ -19,8 +21,9 @@ typedef struct {
     const char *label;      /* the column (name, or number from 1) or MAT variable of labels */
     const char *label_file; /* or a second file, with one label a sample */
     const char *ignore;     /* comma-separated columns to leave out */
+    bool label_optional;    /* a file without `label` has no labels, as a target may */
     /* Read the file as this layout, or fail.  If both have names, columns are picked by name and
-     * others are passed over; a file without the `label` column then has no labels. */
+     * others are passed over.  Implies `label_optional`. */
     const dadl_layout *like;
 } dadl_read_options;
 
@@ -31,6 +34,9 @@ typedef struct {
     const char *path;
     bool sparse;     /* svmlight: the file may never mention its last columns */
     bool zero_based; /* svmlight: its indices were taken to start at 0 */
+    /* The option `ignore`, and a bit for each of its entries that named something here. */
+    const char *ignore;
+    uint64_t ignored;
 } dadl_table;
 
 /* The whole file, which has at least one row and one column.  `options` may be NULL. */
@@ -40,7 +46,8 @@ dadl_layout dadl_layout_of(const dadl_table *table);
 
 /* Makes the tables of one problem agree, in place.  svmlight tables get one index base and one
  * width.  Named columns are put in the order of the first table that has the same names.  Tables
- * that share no name are left as they are; sharing only some names is a failure. */
+ * that share no name are left as they are; sharing only some names is a failure, as is an
+ * entry of `ignore` that names nothing in any table. */
 void dadl_reconcile(dadl_context *cx, dadl_table *tables, size_t count);
 
 /* Reading in constant memory (a MAT file or a column-major .npy is held whole):

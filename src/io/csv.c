@@ -1,0 +1,41 @@
+#include "io/csv.h"
+
+#include "core/text.h"
+#include "io/format.h"
+#include "io/records.h"
+
+#include <csv.h>
+#include <string.h>
+
+const char **dadl_read_records(dadl_context *cx, const char *path, size_t *rows, size_t *columns)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    const dadl_records records = dadl_records_open(cx, path, false);
+    dadl_buffer *cells = dadl_buffer_new(cx);
+    *columns = records.sample[0].count;
+    *rows = 0;
+    for (dadl_record record; dadl_next_record(cx, &records, &record);) {
+        dadl_require_cells(cx, &records, &record, *columns, *columns);
+        dadl_require_size(cx, path, ++*rows, *columns);
+        for (size_t j = 0; j < *columns; j++) {
+            dadl_push_text(cx, cells, record.cells[j]);
+        }
+    }
+    return dadl_keep(cx, mark, dadl_texts_of(cx, cells, *rows * *columns));
+}
+
+const char *dadl_csv_cell(dadl_context *cx, const char *text)
+{
+    if (dadl_is_formula(text)) {
+        text = dadl_format(cx, "'%s", text);
+    }
+    const size_t length = strlen(text);
+    if (!strpbrk(text, ",;\t\"\r\n") &&
+        (length == 0 || (*text != ' ' && text[length - 1] != ' '))) {
+        return text;
+    }
+    const size_t size = csv_write(NULL, 0, text, length);
+    char *cell = DADL_NEW(cx, char, size + 1);
+    csv_write(cell, size, text, length);
+    return cell;
+}

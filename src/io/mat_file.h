@@ -1,0 +1,46 @@
+/* matio, made silent and tied to a context: what samples, splits and models have in common. */
+#ifndef DADL_IO_MAT_FILE_H
+#define DADL_IO_MAT_FILE_H
+
+#include "io/array.h"
+
+#include <matio.h>
+
+typedef struct {
+    const char *path;
+    mat_t *mat;
+    matvar_t **variables; /* names and shapes; dadl_mat_load() adds the values */
+    size_t count;
+} dadl_mat;
+
+/* A new file of version 5, closed when the current scope ends; NULL if it cannot be made. */
+mat_t *dadl_mat_create(dadl_context *cx, const char *path, const char *header);
+
+/* Frees a variable when the current scope ends. */
+void dadl_mat_own(dadl_context *cx, matvar_t *variable);
+
+/* Checked as by dadl_check_mat(), and open until the current scope ends. */
+dadl_mat dadl_mat_open(dadl_context *cx, const char *path, bool plain);
+void dadl_mat_load(dadl_context *cx, const dadl_mat *file, matvar_t *variable);
+
+/* A variable, or a field of one as in "train.source", not yet loaded; NULL if there is none. */
+matvar_t *dadl_mat_find(dadl_context *cx, const dadl_mat *file, const char *name);
+
+/* Fails with the problem and a list such as "fts (958 x 800), labels (958 x 1)". */
+_Noreturn void dadl_mat_fail(dadl_context *cx, const dadl_mat *file, const char *problem);
+
+/* Whether a variable is a real matrix, dense or sparse; how many entries it has. */
+bool dadl_mat_is_numeric(const matvar_t *variable);
+size_t dadl_mat_length(const matvar_t *variable);
+
+/* How the values of a loaded numeric variable are stored. */
+dadl_item dadl_mat_item(dadl_context *cx, const dadl_mat *file, const matvar_t *variable);
+
+/* A loaded numeric variable as a matrix, or as its transpose. */
+gsl_matrix *dadl_mat_matrix(dadl_context *cx, const dadl_mat *file, const matvar_t *variable,
+                            bool transposed);
+
+/* The rows of a loaded character array, as UTF-8; at least one. */
+const char **dadl_mat_texts(dadl_context *cx, const dadl_mat *file, const matvar_t *variable);
+
+#endif

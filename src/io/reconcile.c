@@ -1,0 +1,97 @@
+/* Making the tables of one problem agree on what each column means. */
+#include "core/text.h"
+#include "io/format.h"
+#include "io/names.h"
+
+static void check_ignored(dadl_context *cx, const dadl_table *tables, size_t count)
+{
+    uint64_t ignored = 0;
+    for (size_t t = 0; t < count; t++) {
+        ignored |= tables[t].ignored;
+    }
+    if (count == 0 || !tables[0].ignore) {
+        return;
+    }
+    size_t entries = 0;
+    const char **names = dadl_split(cx, tables[0].ignore, ',', &entries);
+    for (size_t i = 0; i < entries; i++) {
+        if (*names[i] && !(ignored >> (i % 64) & 1U)) {
+            dadl_fail(cx,
+                      "%s: there is no column '%.80s' to ignore, here or in the other files; "
+                      "check its spelling",
+                      tables[0].path, names[i]);
+        }
+    }
+}
+
+static void widen_sparse(dadl_context *cx, dadl_table *tables, size_t count)
+{
+    bool zero_based = false;
+    for (size_t t = 0; t < count; t++) {
+        zero_based = zero_based || tables[t].zero_based;
+    }
+    size_t width = 0;
+    for (size_t t = 0; t < count; t++) {
+        const size_t shift = tables[t].sparse && zero_based && !tables[t].zero_based;
+        width = DADL_MAX(width, tables[t].x->size2 + shift);
+    }
+    for (dadl_table *table = tables; table < tables + count; table++) {
+        if (table->sparse && table->x->size2 < width) {
+            dadl_require_size(cx, table->path, table->x->size1, width);
+            gsl_matrix *x = dadl_zeros(cx, table->x->size1, width);
+            const size_t shift = zero_based && !table->zero_based;
+            dadl_assign(cx, dadl_columns(cx, x, shift, table->x->size2), table->x);
+            table->x = x;
+            table->zero_based = zero_based;
+        }
+    }
+}
+
+/* The position in `b` of each column of `a`, or NULL if they share no name. */
+static const size_t *positions(dadl_context *cx, const dadl_table *a, const dadl_table *b)
+{
+    const size_t *at = dadl_match_names(cx, a->columns, a->x->size2, b->columns, b->x->size2);
+    const char *missing = NULL;
+    bool shared = false;
+    for (size_t j = a->x->size2; j-- > 0;) {
+        missing = at[j] == DADL_NOWHERE ? a->columns[j] : missing;
+        shared = shared || at[j] != DADL_NOWHERE;
+    }
+    if (shared && missing) {
+        dadl_fail(cx,
+                  "%s: has no column '%.80s', which %s has; add it or leave it out with --ignore. "
+                  "If the domains have unlike features, give them unlike names",
+                  b->path, missing, a->path);
+    }
+    return shared ? at : NULL;
+}
+
+static void reorder(dadl_context *cx, dadl_table *table, const size_t *at)
+{
+    double *old = DADL_NEW(cx, double, table->x->size2);
+    for (size_t i = 0; i < table->x->size1; i++) {
+        double *row = dadl_row(table->x, i);
+        for (size_t j = 0; j < table->x->size2; j++) {
+            old[j] = row[j];
+        }
+        for (size_t j = 0; j < table->x->size2; j++) {
+            row[j] = old[at[j]];
+        }
+    }
+}
+
+void dadl_reconcile(dadl_context *cx, dadl_table *tables, size_t count)
+{
+    check_ignored(cx, tables, count);
+    widen_sparse(cx, tables, count);
+    for (size_t t = 1; t < count; t++) {
+        for (size_t s = 0; s < t && tables[t].columns; s++) {
+            /* Each must have all the columns of the other. */
+            if (tables[s].columns && positions(cx, &tables[t], &tables[s])) {
+                reorder(cx, &tables[t], positions(cx, &tables[s], &tables[t]));
+                tables[t].columns = tables[s].columns;
+                break;
+            }
+        }
+    }
+}

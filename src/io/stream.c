@@ -1,0 +1,144 @@
+#include "io/stream.h"
+
+#include "core/limits.h"
+#include "core/text.h"
+#include "io/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CHUNK = 1 << 16 };
+
+static void close_gzip(void *file)
+{
+    gzclose(file);
+}
+
+dadl_stream *dadl_stream_open(dadl_context *cx, const char *path)
+{
+    dadl_stream *stream = DADL_NEW(cx, dadl_stream, 1);
+    stream->path = dadl_format(cx, "%s", path);
+    stream->window = dadl_buffer_new(cx);
+    const int descriptor = fcntl(fileno(dadl_open(cx, path)), F_DUPFD_CLOEXEC, 0);
+    stream->file = gzdopen(descriptor, "rb");
+    if (!stream->file) {
+        dadl_fail(cx, "%s: cannot read: %s", path, strerror(errno));
+    }
+    dadl_defer(cx, close_gzip, stream->file);
+    struct stat status;
+    stream->most_bytes = SIZE_MAX;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        const size_t ratio = gzdirect(stream->file) ? 1 : DADL_BEST_DEFLATE_RATIO;
+        stream->most_bytes = (size_t)status.st_size * ratio;
+    }
+    return stream;
+}
+
+void dadl_rewind(dadl_context *cx, dadl_stream *stream)
+{
+    if (stream->advanced) {
+        if (gzrewind(stream->file) != 0) {
+            dadl_fail(cx, "%s: must be read twice; save it as an ordinary file", stream->path);
+        }
+        stream->window->size = 0;
+    }
+    stream->at = stream->line = 0;
+    stream->advanced = false;
+}
+
+/* Whether the window holds `size` unread bytes, once it has been topped up. */
+static bool has(dadl_context *cx, dadl_stream *stream, size_t size)
+{
+    dadl_buffer *window = stream->window;
+    while (window->size - stream->at < size) {
+        if (stream->at > 0 && !stream->holding) {
+            window->size -= stream->at;
+            memmove(window->bytes, window->bytes + stream->at, window->size);
+            stream->at = 0;
+            stream->advanced = true;
+        }
+        const int got = gzread(stream->file, dadl_extend(cx, window, CHUNK), CHUNK);
+        int error = Z_OK;
+        gzerror(stream->file, &error);
+        if (error != Z_OK) {
+            dadl_fail(cx, "%s: %s; copy the file again", stream->path,
+                      error == Z_ERRNO ? strerror(errno) : "its gzip data is truncated or damaged");
+        }
+        window->size -= (size_t)(CHUNK - got);
+        if (got == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const unsigned char *dadl_next_bytes(dadl_context *cx, dadl_stream *stream, size_t size)
+{
+    if (!has(cx, stream, size)) {
+        return NULL;
+    }
+    stream->at += size;
+    return (const unsigned char *)stream->window->bytes + stream->at - size;
+}
+
+static _Noreturn void not_text(dadl_context *cx, const dadl_stream *stream)
+{
+    dadl_fail(cx,
+              "%s: line %zu is not UTF-8 text (UTF-16, Latin-1 or a workbook, perhaps); save the "
+              "file in the UTF-8 encoding, which a spreadsheet calls \"CSV UTF-8\"",
+              stream->path, stream->line + 1);
+}
+
+/* The length of the next line, with its ending.  `ascii` is cleared if it holds more than that. */
+static size_t measure_line(dadl_context *cx, dadl_stream *stream, bool *ascii)
+{
+    size_t size = 0;
+    while (size <= DADL_MAX_LINE_BYTES && has(cx, stream, size + 1)) {
+        const unsigned char *line = (const unsigned char *)stream->window->bytes + stream->at;
+        const size_t held = stream->window->size - stream->at;
+        while (size < held && line[size] > '\r' && line[size] < 0x80) {
+            size++;
+        }
+        const int byte = size < held ? line[size++] : ' ';
+        *ascii = *ascii && byte < 0x80;
+        if (byte == '\0') {
+            not_text(cx, stream);
+        }
+        if (byte == '\n') {
+            break;
+        }
+        if (byte == '\r') {
+            size += has(cx, stream, size + 1) && stream->window->bytes[stream->at + size] == '\n';
+            break;
+        }
+    }
+    if (size > DADL_MAX_LINE_BYTES) {
+        dadl_fail(cx, "%s: line %zu is longer than the limit of %zu MiB; use .npy for such data",
+                  stream->path, stream->line + 1, DADL_MAX_LINE_BYTES >> 20U);
+    }
+    return size;
+}
+
+const char *dadl_next_line(dadl_context *cx, dadl_stream *stream, size_t *size)
+{
+    while (has(cx, stream, 3) && !memcmp(stream->window->bytes + stream->at, "\xEF\xBB\xBF", 3)) {
+        stream->at += 3;
+    }
+    bool ascii = true;
+    *size = measure_line(cx, stream, &ascii);
+    if (*size == 0) {
+        return NULL;
+    }
+    const char *line = (const char *)dadl_next_bytes(cx, stream, *size);
+    const dadl_mark mark = dadl_enter(cx);
+    if (!ascii && !dadl_to_utf8(cx, "UTF-8", line, *size)) {
+        not_text(cx, stream);
+    }
+    dadl_leave(cx, mark);
+    stream->line++;
+    return line;
+}
