@@ -5,8 +5,9 @@
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
-typedef enum { SUM, UNIT, SQRT, CENTER, ZSCORE, NONE } step;
-static const char *const step_names[] = {"sum", "unit", "sqrt", "center", "zscore", "none"};
+typedef enum { SUM, UNIT, SQRT, CENTER, ZSCORE, SPREAD, NONE } step;
+static const char *const step_names[] = {"sum",    "unit",   "sqrt", "center",
+                                         "zscore", "spread", "none"};
 
 typedef struct {
     step *steps;
@@ -16,7 +17,7 @@ typedef struct {
 
 static bool learns(step s)
 {
-    return s == CENTER || s == ZSCORE;
+    return s == CENTER || s == ZSCORE || s == SPREAD;
 }
 
 static recipe parse(dadl_context *cx, const char *steps)
@@ -41,17 +42,23 @@ static void learn(dadl_context *cx, step s, const gsl_matrix *x, double *offset,
 {
     const double *mean = dadl_mean_row(cx, x)->data;
     double *squares = DADL_NEW(cx, double, x->size2);
+    double *below = DADL_NEW(cx, double, x->size2); /* the extremes, from the mean */
+    double *above = DADL_NEW(cx, double, x->size2);
     for (size_t i = 0; i < x->size1; i++) {
         const double *row = dadl_row(x, i);
         for (size_t j = 0; j < x->size2; j++) {
-            squares[j] += (row[j] - mean[j]) * (row[j] - mean[j]);
+            const double away = row[j] - mean[j];
+            squares[j] += away * away;
+            below[j] = DADL_MIN(below[j], away);
+            above[j] = DADL_MAX(above[j], away);
         }
     }
     for (size_t j = 0; j < x->size2; j++) {
         const double deviation = sqrt(squares[j] / (double)x->size1);
         const bool varies = deviation > 1e-12 * fabs(mean[j]); /* beyond the mean's rounding */
         offset[j] = mean[j];
-        factor[j] = s == CENTER ? 1 : varies ? 1 / deviation : 0;
+        const double size = s == SPREAD ? hypot(deviation, (above[j] - below[j]) / 10) : deviation;
+        factor[j] = s == CENTER ? 1 : varies ? 1 / size : 0;
     }
 }
 

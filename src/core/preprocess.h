@@ -5,9 +5,12 @@
  *   sqrt    take signed square roots
  *   center  subtract each column's mean
  *   zscore  subtract each column's mean and divide by its standard deviation (divisor N)
+ *   spread  as zscore, but divide by the root of variance + (range / 10)^2, so that a column that
+ *           is rarely active is not blown up
  *   none    do nothing
  *
- * Zero rows stay zero under `sum` and `unit`; constant columns become zero under `zscore`. */
+ * Zero rows stay zero under `sum` and `unit`; constant columns become zero under `zscore`
+ * and `spread`. */
 #ifndef DADL_CORE_PREPROCESS_H
 #define DADL_CORE_PREPROCESS_H
 
@@ -17,7 +20,7 @@
 bool dadl_preprocess_learns(dadl_context *cx, const char *steps);
 
 /* Transforms x in place and returns what was learned: an offset row and a factor row for each
- * `center` or `zscore`. */
+ * `center`, `zscore` or `spread`. */
 gsl_matrix *dadl_preprocess_fit(dadl_context *cx, const char *steps, gsl_matrix *x);
 
 /* Transforms later rows in place in the same way. */

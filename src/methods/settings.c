@@ -58,7 +58,7 @@ const char *dadl_parameter_range(dadl_context *cx, const dadl_parameter *paramet
         const char **choices = dadl_split(cx, parameter->choices, '|', &count);
         range = dadl_format(cx, "one of %s", dadl_join(cx, choices, count));
     } else if (parameter->type == DADL_STEPS) {
-        range = "a comma-separated list of sum, unit, sqrt, center, zscore, none";
+        range = "a comma-separated list of sum, unit, sqrt, center, zscore, spread, none";
     }
     return is_auto(parameter->preset) ? dadl_format(cx, "%s, or auto", range) : range;
 }
