@@ -36,7 +36,14 @@ $(B)/%.o: %.c src/build.mk | $(B)/packages.ok
 $(B)/internal.a: $(LIBRARY_OBJECTS) $(LAB_OBJECTS)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(B)/dadl: $(CLI_OBJECTS) $(B)/internal.a
+# The lab's Lua and the digests of the methods' code, compiled into the command.
+$(B)/generated.c: src/lab/generate $(wildcard src/lab/lua/*.lua) $(B)/internal.a
+	@src/lab/generate $(B)/internal.a > $@
+
+$(B)/generated.o: $(B)/generated.c
+	@$(COMPILE) -O0 -c $< -o $@
+
+$(B)/dadl: $(CLI_OBJECTS) $(B)/generated.o $(B)/internal.a
 	@echo "LINK $@"
 	@$(LINK) $^ $(LIBS) -o $@
 

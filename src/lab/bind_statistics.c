@@ -1,0 +1,62 @@
+/* For Lua: random numbers and tests. */
+#include "core/random.h"
+#include "core/stats.h"
+#include "lab/binding.h"
+
+static gsl_rng *seeded(dadl_context *cx, lua_State *lua)
+{
+    return dadl_rng(cx, (uint64_t)luaL_checkinteger(lua, 2));
+}
+
+/* permutation(count, seed) -> 1 .. count in random order */
+static int permutation(dadl_context *cx, lua_State *lua)
+{
+    const size_t count = (size_t)luaL_checkinteger(lua, 1);
+    dadl_push_indices(lua, dadl_permutation(cx, seeded(cx, lua), count), count, 1);
+    return 1;
+}
+
+/* gaussian(count, seed) -> list */
+static int gaussian(dadl_context *cx, lua_State *lua)
+{
+    const size_t count = (size_t)luaL_checkinteger(lua, 1);
+    dadl_push_numbers(lua, dadl_gaussian(cx, seeded(cx, lua), 1, count)->data, count);
+    return 1;
+}
+
+/* paired_interval(differences, test_to_train) -> mean, low, high, p */
+static int paired_interval(dadl_context *cx, lua_State *lua)
+{
+    size_t count = 0;
+    const double *differences = dadl_to_numbers(cx, lua, 1, &count);
+    const dadl_interval found = dadl_paired_interval(differences, count, luaL_checknumber(lua, 2));
+    lua_pushnumber(lua, found.mean);
+    lua_pushnumber(lua, found.low);
+    lua_pushnumber(lua, found.high);
+    lua_pushnumber(lua, found.p);
+    return 4;
+}
+
+/* wilcoxon(differences) -> p */
+static int wilcoxon(dadl_context *cx, lua_State *lua)
+{
+    size_t count = 0;
+    const double *differences = dadl_to_numbers(cx, lua, 1, &count);
+    lua_pushnumber(lua, dadl_wilcoxon(cx, differences, count));
+    return 1;
+}
+
+/* holm(p values) -> corrected p values */
+static int holm(dadl_context *cx, lua_State *lua)
+{
+    size_t count = 0;
+    double *p = dadl_to_numbers(cx, lua, 1, &count);
+    dadl_holm(cx, p, count);
+    dadl_push_numbers(lua, p, count);
+    return 1;
+}
+
+const dadl_binding dadl_statistics_bindings[] = {
+    {"permutation", permutation}, {"gaussian", gaussian}, {"paired_interval", paired_interval},
+    {"wilcoxon", wilcoxon},       {"holm", holm},         {0},
+};

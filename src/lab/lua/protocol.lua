@@ -1,0 +1,113 @@
+-- What a part did, in words: a list of { heading, text }.
+local util = require "util"
+
+local function pairs_text(t, format)
+  return table.concat(util.map(util.keys(t), function(key)
+    return format:format(key, util.text(t[key]))
+  end), ", ")
+end
+
+local function data(part)
+  local domains = {}
+  for _, drawn in ipairs(part.splits) do
+    util.append(domains, util.map(drawn.split, function(d) return d.labelled.domain end))
+  end
+  local each = util.map(util.group(domains, "name", "checksum"), function(group)
+    local d = group[1]
+    return ("%s %d × %d (%s)"):format(d.name, d.rows, d.columns, d.checksum:sub(1, 8))
+  end)
+  local stand_in = part.dataset.stand_in and ", a stand-in for " .. part.dataset.stand_in or ""
+  return ("%s%s. Rows × features (checksum): %s."):format(part.dataset.title, stand_in,
+    table.concat(each, ", "))
+end
+
+local SPLIT_PHRASES = {
+  test = "at most %s test rows per class",
+  holdout = "a share of %s of the test rows is hidden from fitting, and only those are scored",
+  imbalance = "test classes thinned to a size ratio of %s",
+  classes = "the target keeps %s classes",
+}
+
+local function splits(part)
+  local sizes = util.merge({ source = "all", target = 0 }, part.split)
+  local swept = part.sweep and part.sweep.key:match("^split%.([^.]*)")
+  if swept then
+    sizes[swept] = "(swept)"
+  end
+  local function amount(n)
+    return type(n) == "table" and pairs_text(n, "%s %s") or util.text(n)
+  end
+  local phrases = { sizes.fixed and "the data set's published splits"
+    or "labels per class: source " .. amount(sizes.source) .. "; target " .. amount(sizes.target) }
+  for _, key in ipairs(util.keys(SPLIT_PHRASES)) do
+    phrases[#phrases + 1] = sizes[key] and SPLIT_PHRASES[key]:format(util.text(sizes[key]))
+  end
+  local notes = {}
+  for _, drawn in ipairs(part.splits) do
+    notes = util.merge(notes, drawn.split.notes)
+  end
+  notes = util.keys(notes)
+  util.append(phrases, #notes <= 3 and notes or { "a smaller class gives all the rows it has" })
+  return ("%d trial%s, seed %d; %s."):format(part.trials, part.trials > 1 and "s" or "", part.seed,
+    table.concat(phrases, "; "))
+end
+
+local function degrading(part)
+  local phrases = {}
+  for _, name in ipairs(util.keys(part.dataset.domains)) do
+    local steps = part.dataset.domains[name].degrade
+    local used = util.filter(part.tasks, function(task) return util.find(task.domains, name) end)
+    phrases[#phrases + 1] = steps and used[1] and name .. ": " .. pairs_text(steps, "%s = %s")
+  end
+  for _, role in ipairs(util.keys(part.degrade)) do
+    phrases[#phrases + 1] = role .. ": " .. pairs_text(part.degrade[role], "%s = %s")
+  end
+  return phrases[1] and table.concat(phrases, "; ") .. "."
+end
+
+-- A setting that came from the data is marked, and shown as a range or list if it varied.
+local function setting(cells, name, declared)
+  local seen = {}
+  for _, cell in ipairs(cells) do
+    for _, result in ipairs(util.map(cell.jobs, "result")) do
+      local value = result["set_" .. name]
+      seen[tonumber(value) and declared == "auto" and ("%.3g"):format(value) or value] = true
+    end
+  end
+  seen = util.keys(seen)
+  local text = #seen > 2 and tonumber(seen[1]) and seen[1] .. " to " .. seen[#seen]
+    or table.concat(seen, " or ")
+  return ("%s = %s%s"):format(name, text, declared == "auto" and text ~= "auto" and " (auto)" or "")
+end
+
+local function method(cells)
+  local entry = cells[1].entry
+  if entry.predictions then
+    return "predictions made by outside code."
+  end
+  local phrases = util.map(util.keys(entry.settings), function(name)
+    return setting(cells, name, entry.settings[name])
+  end)
+  for _, axis in ipairs(entry.search) do
+    phrases[#phrases + 1] = ("%s searched over %s without test labels"):format(axis.name,
+      table.concat(axis, ", "))
+  end
+  phrases[#phrases + 1] = entry.unlabelled == false and "no unlabelled rows" or nil
+  local base = entry.as and entry.name .. " with " or ""
+  return entry.name and base .. table.concat(phrases, "; ") .. "."
+end
+
+return function(part)
+  local items = {}
+  local function add(heading, text)
+    items[#items + 1] = text and { heading, text } or nil
+  end
+  add("Data", data(part))
+  add("Splits", splits(part))
+  add("Degrading", degrading(part))
+  for _, cells in ipairs(util.group(part.cells, "method")) do
+    add(cells[1].method, method(cells))
+  end
+  add("Choice of settings", part.chosen)
+  return items
+end

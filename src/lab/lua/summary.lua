@@ -1,0 +1,183 @@
+-- From the trials of a part to its numbers.
+--   rows         { task, method, setting, value, measure, round, trials, mean, sd, published,
+--                  published_sd, verdict, unlabelled }
+--   means        the same, averaged over the tasks, with no `task`
+--   quoted       { task, method, published, published_sd } of printed rows that we do not compute
+--   comparisons  { first, second, setting, task (none across tasks), difference, low, high, p,
+--                  holm }
+local core = require "core"
+local schema = require "schema"
+local util = require "util"
+
+local summary = {}
+
+local VERDICT_POINTS = 2
+
+local function printed(published, name, task)
+  local column = published and util.find(published.tasks, task)
+  for _, row in ipairs(column and published.rows or {}) do
+    if row[1] == name then
+      return row.mean[column] or nil, row.sd and row.sd[column] or nil
+    end
+  end
+end
+
+local function printed_name(method)
+  return method.published == nil and method.label or method.published
+end
+
+local function verdict(row, stand_in)
+  if stand_in then
+    return "stand-in"
+  elseif not row.published then
+    return nil
+  elseif math.abs(row.mean - row.published) <= math.max(VERDICT_POINTS, row.published_sd or 0) then
+    return "reproduced"
+  end
+  return row.mean > row.published and "higher" or "lower"
+end
+
+-- One row for a number, and one a round for a series.
+local function rows_of(part, cell, measure)
+  local results = util.map(cell.jobs, "result")
+  local series = util.map(results, measure)
+  local longest = measure == "accuracy" and cell.entry.label ~= part.probe and 1 or 0
+  for _, values in ipairs(series) do
+    longest = math.max(longest, type(values) == "table" and #values or 0)
+  end
+  local rows = {}
+  for k = 1, longest do
+    local values = util.map(series, function(s) return s[k] == s[k] and s[k] or nil end) -- no NaN
+    local row = { part = cell.part, task = cell.task, method = cell.method, setting = cell.setting,
+      value = cell.value, measure = measure, trials = #values,
+      round = (longest > 1 or measure:match("_by_round$")) and k - 1 or nil,
+      unlabelled = results[1] and results[1].unlabelled }
+    row.mean, row.sd = util.moments(values)
+    if measure == "accuracy" then
+      row.published, row.published_sd = printed(part.published, printed_name(cell.entry), cell.task)
+      row.verdict = #results < #cell.jobs and "failed"
+        or verdict(row, part.dataset.stand_in or cell.entry.stand_in)
+    end
+    rows[#rows + 1] = (row.mean or row.verdict) and row or nil
+  end
+  return rows
+end
+
+local function complete_mean(group, field, count)
+  local values = util.map(group, field)
+  return #values == count and util.moments(values) or nil
+end
+
+-- Only where every task has a value.
+local function means_of(rows, tasks)
+  return util.map(util.group(rows, "method", "setting", "measure", "round"), function(group)
+    local r = group[1]
+    local mean = { method = r.method, setting = r.setting, value = r.value, measure = r.measure,
+      round = r.round, unlabelled = r.unlabelled, mean = complete_mean(group, "mean", tasks),
+      published = complete_mean(group, "published", tasks) }
+    return (mean.mean or mean.published) and mean or nil
+  end)
+end
+
+local function quoted_rows(part)
+  local computed, quoted = util.map(part.methods, function(m) return printed_name(m) or nil end), {}
+  for _, row in ipairs(part.published and part.published.rows or {}) do
+    for _, task in ipairs(util.find(computed, row[1]) and {} or part.tasks) do
+      local mean, sd = printed(part.published, row[1], task.name)
+      quoted[#quoted + 1] = mean and { task = task.name, method = row[1], setting = "",
+        measure = "accuracy", published = mean, published_sd = sd }
+    end
+  end
+  return quoted
+end
+
+local function compare_cells(a, b)
+  local differences = util.map(a.jobs, function(job, trial)
+    local other = b.jobs[trial].result
+    return job.result and other and job.result.accuracy[1] - other.accuracy[1]
+  end)
+  local s, training = a.jobs[1].split, 0
+  for _, domain in ipairs(s) do
+    training = training + #domain.labelled.rows
+  end
+  local found = { task = a.task, difference = util.moments(differences) }
+  if #differences > 1 then
+    local ratio = #s.test.rows / training
+    found.low, found.high, found.p = select(2, core.paired_interval(differences, ratio))
+  end
+  return found.difference and found
+end
+
+local function correct(family)
+  family = util.filter(family, function(c) return c.p end)
+  for i, p in ipairs(core.holm(util.map(family, "p"))) do
+    family[i].holm = p
+  end
+end
+
+local function comparisons_of(part)
+  local all = {}
+  for _, pair in ipairs(part.compare) do
+    for _, same_setting in ipairs(util.group(part.cells, "setting")) do
+      local found = util.map(util.group(same_setting, "task"), function(cells)
+        local labels = util.map(cells, "method")
+        local a, b = cells[util.find(labels, pair[1])], cells[util.find(labels, pair[2])]
+        return a and b and compare_cells(a, b)
+      end)
+      if #found > 1 then
+        local differences = util.map(found, "difference")
+        table.insert(found,
+          { difference = util.moments(differences), p = core.wilcoxon(differences) })
+      end
+      for _, c in ipairs(found) do
+        all[#all + 1] = util.merge(c, { part = part.name, first = pair[1], second = pair[2],
+          setting = same_setting[1].setting })
+      end
+    end
+  end
+  correct(util.filter(all, function(c) return c.task end))
+  correct(util.filter(all, function(c) return not c.task end))
+  return all
+end
+
+-- The names of the numbers that a part's trials gave.
+local function available(part)
+  local names = {}
+  for _, cell in ipairs(part.cells) do
+    for name, value in pairs(cell.jobs[1].result or {}) do
+      names[name] = type(value) == "table" or nil
+    end
+  end
+  return util.keys(names)
+end
+
+-- `whole` says that all the spec's methods ran, so that each measure must have come from one.
+function summary.of(part, whole)
+  local rows = {}
+  for _, measure in ipairs(util.append({ "accuracy" }, part.measures)) do
+    if whole and measure ~= "accuracy" then
+      schema.known("measure", measure, available(part))
+    end
+    for _, cell in ipairs(part.cells) do
+      util.append(rows, rows_of(part, cell, measure))
+    end
+  end
+  local quoted = quoted_rows(part)
+  return {
+    name = part.name, title = part.title, about = part.about, trials = part.trials,
+    tasks = util.map(part.tasks, "name"), sweep = part.sweep and part.sweep.key,
+    stand_in = part.dataset.stand_in, source = part.published and part.published.source,
+    rows = rows, quoted = quoted, comparisons = comparisons_of(part),
+    means = means_of(util.append(util.first(rows, #rows), quoted), #part.tasks),
+  }
+end
+
+function summary.same_cell(a, b)
+  return a.task == b.task and a.method == b.method and a.setting == b.setting
+end
+
+function summary.is_percent(measure)
+  return measure == "accuracy" or measure:match("_by_round$") ~= nil
+end
+
+return summary
