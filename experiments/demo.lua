@@ -1,0 +1,12 @@
+return {
+  title = "Demo: clothes photographed well and badly",
+  about = "The source is Fashion-MNIST. The target is other images from it, at half the "
+    .. "resolution, blurred and noisy.",
+  chosen = "Every method runs at its defaults.",
+  dataset = "fashion-mnist",
+  tasks = { "sharp->poor" },
+  split = { source = 40, target = 3, test = 100 },
+  trials = 5,
+  seed = 1,
+  methods = { "source-only", "target-only", "pooled" },
+}

@@ -1,0 +1,52 @@
+# `make NAME` runs experiments/NAME.lua, fetching what it needs.
+
+SPECS := $(sort $(basename $(notdir $(wildcard experiments/*.lua))))
+DATA_MIRROR ?= $(wildcard ../shared/data)
+RUN_FLAGS := $(if $(TRIALS),--trials $(TRIALS)) $(if $(MULTIPIE),--var 'multipie=$(abspath $(MULTIPIE))')
+export DATA_MIRROR
+
+fetch = needs=$$(build/dadl run experiments/$(1).lua $(RUN_FLAGS) --needs) || exit 1; \
+  [ -z "$$needs" ] || data-fetch/fetch $$needs
+run = build/dadl run experiments/$(1).lua $(RUN_FLAGS) $(if $(JOBS),--jobs $(JOBS)) && touch build/done/$(1)
+
+.PHONY: $(SPECS) table2 experiments verify reference FORCE
+$(SPECS): build/dadl build/done/.flags
+	@$(call fetch,$@)
+	@$(call run,$@)
+
+table2: table2a table2a-gong table2b
+
+# Rewritten only when the flags change, which makes every result stale.
+build/done/.flags: FORCE
+	@$(call require,gnuplot-nox dataset-fashion-mnist)
+	@mkdir -p $(@D) && echo "$(RUN_FLAGS)" | cmp -s - $@ || echo "$(RUN_FLAGS)" > $@
+
+# A spec whose data cannot be had loses its reports and gets no stamp, and the others go on.
+SHARED_INPUTS := $(wildcard configs/*.lua configs/*/*.lua paper/published/* experiments/plots/*) \
+  data-fetch/manifest
+$(SPECS:%=build/done/%): build/done/%: experiments/%.lua reports/%.csv $(SHARED_INPUTS) build/dadl build/done/.flags
+	@rm -f $@; if $(call fetch,$*); then $(call run,$*); else rm -f reports/$*.*; fi
+$(SPECS:%=reports/%.csv): ;
+
+experiments: $(SPECS:%=build/done/%) ## run every spec that is out of date; NAME runs one, TRIALS=2 for a quick look
+	@for name in $(SPECS); do [ -e build/done/$$name ] || \
+	  echo "Not run, for want of data: $$name. 'make $$name' says how to get it." >&2; done
+
+# The reference outputs.  table1's is of the stand-in data.
+CHECKED := $(or $(SPEC),$(filter-out $(if $(MULTIPIE),table1),$(SPECS)))
+ifneq ($(and $(TRIALS),$(filter verify reference,$(MAKECMDGOALS))),)
+$(error a quick look is never verified or kept as reference; leave out TRIALS)
+endif
+
+verify: $(CHECKED:%=build/done/%) ## compare the results with tests/reference/ (SPEC=name: one spec)
+	@status=0; for name in $(CHECKED); do \
+	  if [ ! -e build/done/$$name ]; then status=1; echo "$$name could not run, so it is not verified" >&2; \
+	  elif [ ! -e tests/reference/$$name.csv ]; then status=1; \
+	    echo "$$name has no reference; write it with 'make reference SPEC=$$name'" >&2; \
+	  else build/dadl verify reports/$$name.csv tests/reference/$$name.csv || status=1; fi; \
+	done; exit $$status
+
+reference: $(CHECKED:%=build/done/%) ## rewrite tests/reference/ from the results (SPEC=name: one spec)
+	@for name in $(CHECKED); do \
+	  cp reports/$$name.csv build/reference.part && mv build/reference.part tests/reference/$$name.csv || exit 1; \
+	done
