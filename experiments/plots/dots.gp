@@ -3,8 +3,8 @@
 set lmargin at screen sx(left); set rmargin at screen sx(right)
 set tmargin at screen sy(top); set bmargin at screen sy(bottom)
 set autoscale
-stats $dots using (valid(2) ? $2 - $3 : $4):(valid(2) ? $2 + $3 : $4) nooutput
-low = STATS_min_x; high = STATS_max_y
+stats $dots using (valid(2) ? $2 - $3 : $4) nooutput; low = STATS_min
+stats $dots using (valid(2) ? $2 + $3 : $4) nooutput; high = STATS_max
 stats $dots using (valid(4) ? $4 : $2) nooutput
 low = (STATS_min < low ? STATS_min : low) - 1; high = (STATS_max > high ? STATS_max : high) + 1
 step = (high - low) * 40. / (right - left)

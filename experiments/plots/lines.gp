@@ -17,5 +17,5 @@ do for [i = 1:|names|] {
 plot for [i = 1:|names|] $lines index i - 1 using 1:($2 - $3):($2 + $3) with filledcurves \
     linetype i fillstyle transparent solid 0.12 noborder, \
   for [i = 1:|names|] $lines index i - 1 using 1:2 with linespoints linetype i pointsize 0.55, \
-  $lines using 1:($4 ? $2 : NaN) with points pointtype 6 pointsize 1.4 linewidth 1 linecolor rgb 'black'
+  $lines using 1:($4 > 0 ? $2 : NaN) with points pointtype 6 pointsize 1.4 linewidth 1 linecolor rgb 'black'
 unset label
