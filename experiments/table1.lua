@@ -1,0 +1,26 @@
+-- Table 1 of the SDDL paper.  `make table1 MULTIPIE=folder` runs it on the paper's own data.
+local images = "center,unit"
+
+return {
+  title = "Face recognition across pose",
+  about = "Frontal faces are the source, and faces turned by 15 to 75 degrees the targets.",
+  dataset = vars.multipie and "multipie" or "pointing04",
+  tasks = { "frontal->15", "frontal->30", "frontal->45", "frontal->60", "frontal->75" },
+  split = { source = "all", target = "all" },
+  trials = vars.multipie and 1 or 4,
+  seed = 1,
+  methods = {
+    "pca",
+    "pls",
+    "lda",
+    "cca",
+    "gmlda",
+    { "fddl", atoms = 5, preprocess = images, unlabelled = false },
+    { "sddl", kernel = "linear", atoms = 5, preprocess = images, unlabelled = false },
+    { "target-only", kernel = "linear", preprocess = images, unlabelled = false },
+    { "source-only", kernel = "linear", preprocess = images, unlabelled = false },
+    { "pooled", kernel = "linear", preprocess = images, unlabelled = false },
+  },
+  compare = { { "sddl", "gmlda" }, { "sddl", "fddl" }, { "sddl", "target-only" } },
+  published = "table1",
+}
