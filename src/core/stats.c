@@ -35,6 +35,14 @@ dadl_interval dadl_paired_interval(const double *differences, size_t count, doub
                            2 * gsl_cdf_tdist_Q(fabs(mean) / error, n - 1)};
 }
 
+dadl_interval dadl_share_interval(double share, size_t count)
+{
+    const double pull = pow(gsl_cdf_ugaussian_Qinv(0.025), 2) / (double)count;
+    const double centre = (share + pull / 2) / (1 + pull);
+    const double reach = sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
+    return (dadl_interval){share, fmax(centre - reach, 0), fmin(centre + reach, 1), NAN};
+}
+
 /* The chance that the ranks given a plus by a fair coin sum to `sum` or less. */
 static double exact_tail(dadl_context *cx, const size_t *ranks, size_t count, size_t sum)
 {

@@ -18,6 +18,9 @@ typedef struct {
  * interval of one point, and the sign test's p. */
 dadl_interval dadl_paired_interval(const double *differences, size_t count, double test_to_train);
 
+/* Wilson's interval for a share, from 0 to 1, of `count` independent rows.  p is not set. */
+dadl_interval dadl_share_interval(double share, size_t count);
+
 /* The two-sided p of Wilcoxon's signed-rank test.  Zeros are dropped, and magnitudes equal but for
  * rounding share their mean rank.  Exact, ties included, up to 200 differences; normal beyond. */
 double dadl_wilcoxon(dadl_context *cx, const double *differences, size_t count);
