@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "core/text.h"
+#include "methods/registry.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -21,11 +22,12 @@ static const dadl_command *const commands[] = {
 static const dadl_option table_options[] = {
     {.name = "label",
      .value = "NAME",
-     .meaning = "the column or variable that holds the classes (default: label)"},
+     .meaning = "the column (a name, or a number from 1) or MAT variable that holds the classes "
+                "(default: label)"},
     {.name = "ignore",
-     .value = "NAME",
-     .meaning = "a column that is no feature, such as an id",
-     .rules = DADL_REPEATS},
+     .value = "NAMES",
+     .meaning = "comma-separated columns that are no features, such as an id"},
+    {.name = "features", .value = "NAME", .meaning = "the MAT variable that holds the rows"},
 };
 
 static const dadl_option help_option = {.name = "help", .meaning = "show this help", .letter = 'h'};
@@ -199,6 +201,19 @@ size_t dadl_option_count(dadl_context *cx, dadl_call *call, const char *name, si
                                 name, text, least, most));
     }
     return (size_t)value;
+}
+
+static void find_method(dadl_context *cx, void *name)
+{
+    dadl_method_named(cx, name);
+}
+
+const dadl_method *dadl_method_of(dadl_context *cx, dadl_call *call, const char *name)
+{
+    if (!dadl_try(cx, find_method, (void *)name)) {
+        dadl_misuse(cx, call, dadl_message(cx));
+    }
+    return dadl_method_named(cx, name);
 }
 
 void dadl_flush(dadl_context *cx)

@@ -3,7 +3,7 @@
 #ifndef DADL_CLI_COMMAND_H
 #define DADL_CLI_COMMAND_H
 
-#include "core/context.h"
+#include "methods/settings.h"
 
 enum { DADL_OPTIONAL = 0, DADL_REQUIRED = 1U << 0U, DADL_REPEATS = 1U << 1U };
 
@@ -61,6 +61,9 @@ size_t dadl_option_count(dadl_context *cx, dadl_call *call, const char *name, si
 
 /* Fails as bad usage. */
 _Noreturn void dadl_misuse(dadl_context *cx, dadl_call *call, const char *message);
+
+/* The method of that name; an unknown name is bad usage. */
+const dadl_method *dadl_method_of(dadl_context *cx, dadl_call *call, const char *name);
 
 /* Fails if anything written to standard output so far was lost. */
 void dadl_flush(dadl_context *cx);

@@ -1,12 +1,13 @@
 #include "cli/help.h"
 
+#include "cli/print.h"
 #include "core/text.h"
 #include "dadl.h"
 #include "methods/registry.h"
 
 #include <string.h>
 
-enum { PAGE_WIDTH = 80, OPTION_COLUMN = 24 };
+enum { OPTION_COLUMN = 24 };
 
 static const char purpose[] = "adapt a classifier from one domain to another";
 static const char about[] =
@@ -38,33 +39,7 @@ const dadl_command *dadl_command_named(dadl_context *cx, dadl_call *call, const 
 
 /* ---- Help at the terminal ---- */
 
-void dadl_print_folded(FILE *out, const char *lead, size_t indent, const char *text)
-{
-    size_t column = strlen(lead);
-    fputs(lead, out);
-    bool fresh = true; /* no word of the text is on this line yet */
-    while (*text) {
-        const size_t word = strcspn(text, " \n");
-        if (fresh ? column > indent : column + 1 + word > PAGE_WIDTH) {
-            fputc('\n', out);
-            column = 0;
-            fresh = true;
-        }
-        const size_t gap = fresh ? indent - column : 1;
-        fprintf(out, "%*s%.*s", (int)gap, "", (int)word, text);
-        column += gap + word;
-        text += word;
-        fresh = *text == '\n';
-        if (fresh) {
-            fputs("\n\n", out);
-            column = 0;
-        }
-        text += strspn(text, " \n");
-    }
-    fputc('\n', out);
-}
-
-const char *dadl_usage(dadl_context *cx, const dadl_command *command)
+static const char *usage_of(dadl_context *cx, const dadl_command *command)
 {
     const char *usage = dadl_format(cx, "dadl %s", command->name);
     if (command->operands && *command->operands) {
@@ -109,7 +84,7 @@ void dadl_print_overview(FILE *out)
 
 void dadl_print_help(dadl_context *cx, const dadl_command *command)
 {
-    printf("Usage: %s\n\n", dadl_usage(cx, command));
+    printf("Usage: %s\n\n", usage_of(cx, command));
     dadl_print_folded(stdout, "", 0, command->description);
     puts("\nOptions:");
     const dadl_option *o = NULL;
@@ -152,13 +127,13 @@ static void print_man_page(dadl_context *cx)
     puts(".SH SYNOPSIS");
     const dadl_command *c = NULL;
     for (size_t i = 0; (c = dadl_command_at(i)); i++) {
-        roff(".br", dadl_usage(cx, c), "");
+        roff(".br", usage_of(cx, c), "");
     }
     roff(".br", "dadl --version", "");
     roff(".SH DESCRIPTION", about, "");
     puts(".SH COMMANDS");
     for (size_t i = 0; (c = dadl_command_at(i)); i++) {
-        roff(".SS", dadl_usage(cx, c), "");
+        roff(".SS", usage_of(cx, c), "");
         roff(".PP", c->description, ".PP\n");
         for (size_t k = 0; dadl_option_at(c, k + 1); k++) { /* all but --help */
             roff(".TP\n.B", spelling(cx, dadl_option_at(c, k)), "");

@@ -9,13 +9,7 @@
 /* Fails as bad usage on an unknown name, suggesting the nearest. */
 const dadl_command *dadl_command_named(dadl_context *cx, dadl_call *call, const char *name);
 
-/* "dadl fit --source FILE ... [OPTION...]". */
-const char *dadl_usage(dadl_context *cx, const dadl_command *command);
-
 void dadl_print_overview(FILE *out);
 void dadl_print_help(dadl_context *cx, const dadl_command *command);
-
-/* Prints `lead`, then the text from column `indent` on, folded to the width of a terminal. */
-void dadl_print_folded(FILE *out, const char *lead, size_t indent, const char *text);
 
 #endif

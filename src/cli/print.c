@@ -1,0 +1,142 @@
+#include "cli/print.h"
+
+#include "core/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { PAGE_WIDTH = 80, LONGEST_SHOWN = 200, MOST_LISTED = 8 };
+
+void dadl_print_folded(FILE *out, const char *lead, size_t indent, const char *text)
+{
+    size_t column = strlen(lead);
+    fputs(lead, out);
+    bool fresh = true; /* no word of the text is on this line yet */
+    while (*text) {
+        const size_t word = strcspn(text, " \n");
+        if (fresh ? column > indent : column + 1 + word > PAGE_WIDTH) {
+            fputc('\n', out);
+            column = 0;
+            fresh = true;
+        }
+        const size_t gap = fresh ? indent - column : 1;
+        fprintf(out, "%*s%.*s", (int)gap, "", (int)word, text);
+        column += gap + word;
+        text += word;
+        fresh = *text == '\n';
+        if (fresh) {
+            fputs("\n\n", out);
+            column = 0;
+        }
+        text += strspn(text, " \n");
+    }
+    fputc('\n', out);
+}
+
+static bool starts_character(char byte)
+{
+    return ((unsigned char)byte & 0xC0U) != 0x80U; /* in UTF-8 */
+}
+
+const char *dadl_shown(dadl_context *cx, const char *text)
+{
+    char *shown = DADL_NEW(cx, char, LONGEST_SHOWN + 12);
+    for (char *end = shown; *text; text++) {
+        if (end - shown >= LONGEST_SHOWN + (starts_character(*text) ? 0 : 3)) {
+            stpcpy(end, "...");
+            break;
+        }
+        end += sprintf(end, iscntrl((unsigned char)*text) ? "\\x%02x" : "%c", *text);
+    }
+    return shown;
+}
+
+const char *dadl_counted(dadl_context *cx, size_t count, const char *noun)
+{
+    const char *plural = noun[strlen(noun) - 1] == 's' ? "es" : "s";
+    return dadl_format(cx, "%zu %s%s", count, noun, count == 1 ? "" : plural);
+}
+
+const char *dadl_listed(dadl_context *cx, const char *const *texts, size_t count)
+{
+    const char *list = "";
+    for (size_t i = 0; i < DADL_MIN(count, MOST_LISTED); i++) {
+        list = dadl_format(cx, "%s%s'%s'", list, i ? ", " : "", dadl_shown(cx, texts[i]));
+    }
+    return count > MOST_LISTED ? dadl_format(cx, "%s and %zu more", list, count - MOST_LISTED)
+                               : list;
+}
+
+const char *dadl_shell_word(dadl_context *cx, const char *text)
+{
+    char *quoted = DADL_NEW(cx, char, 4 * strlen(text) + 3);
+    char *end = stpcpy(quoted, "'");
+    bool plain = *text;
+    for (const char *c = text; *c; c++) {
+        plain = plain && (isalnum((unsigned char)*c) || strchr("+,-./:=_", *c));
+        end += sprintf(end, *c == '\'' ? "%c\\''" : "%c", *c);
+    }
+    *end = '\'';
+    return plain ? text : quoted;
+}
+
+void dadl_cell(dadl_context *cx, dadl_sheet *sheet, const char *text)
+{
+    if (sheet->count == sheet->room) {
+        sheet->room = 2 * sheet->room + 64;
+        const char **cells = DADL_NEW(cx, const char *, sheet->room);
+        for (size_t i = 0; i < sheet->count; i++) {
+            cells[i] = sheet->cells[i];
+        }
+        sheet->cells = cells;
+    }
+    sheet->cells[sheet->count++] = dadl_shown(cx, text);
+}
+
+void dadl_cells(dadl_context *cx, dadl_sheet *sheet, const char *separated_by_bars)
+{
+    size_t count = 0;
+    const char **texts = dadl_split(cx, separated_by_bars, '|', &count);
+    for (size_t i = 0; i < count; i++) {
+        dadl_cell(cx, sheet, texts[i]);
+    }
+}
+
+static int characters(const char *text)
+{
+    int count = 0;
+    for (; *text; text++) {
+        count += starts_character(*text);
+    }
+    return count;
+}
+
+void dadl_print_sheet(dadl_context *cx, const dadl_sheet *sheet)
+{
+    const size_t columns = strlen(sheet->sides);
+    int *widths = DADL_NEW(cx, int, columns);
+    for (size_t i = 0; i < sheet->count; i++) {
+        widths[i % columns] = DADL_MAX(widths[i % columns], characters(sheet->cells[i]));
+    }
+    int owed = 0; /* spaces, printed only if a text follows them */
+    for (size_t i = 0; i < sheet->count; i++) {
+        const char *cell = sheet->cells[i];
+        const int slack = widths[i % columns] - characters(cell);
+        const int before = sheet->sides[i % columns] == 'r' ? slack : 0;
+        owed += 2 + before;
+        if (*cell) {
+            printf("%*s%s", owed, "", cell);
+            owed = 0;
+        }
+        owed += slack - before;
+        if (i % columns == columns - 1) {
+            putchar('\n');
+            owed = 0;
+        }
+    }
+}
+
+void dadl_warn(const char *message)
+{
+    fprintf(stderr, "dadl: warning: %s\n", message);
+}
