@@ -5,8 +5,9 @@ return {
   chosen = "Every method runs at its defaults.",
   dataset = "fashion-mnist",
   tasks = { "sharp->poor" },
-  split = { source = 40, target = 3, test = 100 },
+  split = { source = 40, target = 3, test = 50 },
   trials = 5,
   seed = 1,
-  methods = { "source-only", "target-only", "pooled" },
+  methods = { "source-only", "target-only", "pooled", "sddl", "idl", "bridge" },
+  compare = { { "sddl", "target-only" }, { "bridge", "target-only" } },
 }

@@ -20,12 +20,14 @@ if (last) {
   set label caption at screen sx(8), screen sy(legend_top) left
   array words[3] = ['reproduced', 'higher', 'lower']
   do for [v = 1:3 * judged] {
-    set label words[v] at screen sx(570 + (v > 1) * 30 + 70 * v), screen sy(legend_top + 14) \
-      point pointtype shape(v) pointsize 0.7 linecolor rgb verdict(v) offset 0.6, 0
+    x = 580 + (v > 1) * 30 + 70 * v
+    set label '' at screen sx(x), screen sy(legend_top) point pointtype shape(v) pointsize 0.7 linecolor rgb verdict(v)
+    set label words[v] at screen sx(x + 9), screen sy(legend_top)
   }
   if (printed) {
-    set label 'printed' at screen sx(judged ? 565 : 820), screen sy(legend_top + 14) \
-      point pointtype 12 pointsize 1 linecolor rgb 'black' offset 0.6, 0
+    x = judged ? 575 : 820
+    set label '' at screen sx(x), screen sy(legend_top) point pointtype 12 pointsize 1 linecolor rgb 'black'
+    set label 'printed' at screen sx(x + 10), screen sy(legend_top)
   }
 }
 plot $dots using ($2 - $3):1:(2 * $3):(0):(verdict($5)) with vectors nohead linewidth 1.5 linecolor rgb variable, \

@@ -11,8 +11,9 @@ set label yname at screen sx(left - 52), graph 0.5 center rotate by 90
 set label caption at graph 0.45, screen sy(top - 27) center
 set label heading at graph 0.45, screen sy(top - 11) center textcolor rgb '#555555'
 do for [i = 1:|names|] {
-  set label names[i] point linetype i pointsize 0.7 offset 0.6, 0 at \
-    screen sx(left - 30 + (i - 1) % key_columns * key_step), screen sy(bottom + 52 + (i - 1) / key_columns * 15)
+  x = left - 30 + (i - 1) % key_columns * key_step; y = bottom + 52 + (i - 1) / key_columns * 15
+  set label '' at screen sx(x), screen sy(y) point linetype i pointsize 0.7
+  set label names[i] at screen sx(x + 9), screen sy(y)
 }
 plot for [i = 1:|names|] $lines index i - 1 using 1:($2 - $3):($2 + $3) with filledcurves \
     linetype i fillstyle transparent solid 0.12 noborder, \

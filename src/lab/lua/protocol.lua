@@ -71,7 +71,8 @@ local function setting(cells, name, declared)
   for _, cell in ipairs(cells) do
     for _, result in ipairs(util.map(cell.jobs, "result")) do
       local value = result["set_" .. name]
-      seen[tonumber(value) and declared == "auto" and ("%.3g"):format(value) or value] = true
+      local fraction = declared == "auto" and (tonumber(value) or 0) % 1 ~= 0
+      seen[fraction and util.text(tonumber(("%.3g"):format(value))) or value] = true
     end
   end
   seen = util.keys(seen)

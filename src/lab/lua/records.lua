@@ -23,10 +23,8 @@ function records.read(path, ...)
   end)
 end
 
--- A text that a spreadsheet would take for a formula gets a leading apostrophe.
 local function cell(value)
-  local text = value == nil and "" or util.text(value)
-  return core.csv_cell(text:match("^[=+@-].") and not tonumber(text) and "'" .. text or text)
+  return value == nil and "" or core.csv_cell(util.text(value))
 end
 
 function records.write(path, columns, list)

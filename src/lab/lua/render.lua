@@ -102,7 +102,8 @@ local FORMATS = {
     caption = "\\noindent\\textbf{%s}", item = "\\noindent{\\small\\textbf{%s:} %s\\par}" },
 }
 
--- `format` is "terminal", "md" or "tex".  The terminal gets no captions and no protocol.
+-- `format` is "terminal", "md" or "tex".  The terminal gets no captions and no protocol, and the
+-- differences within tasks only if there is one task.
 function render.results(results, format)
   local f, blocks = FORMATS[format], {}
   local function add(template, text)
@@ -114,7 +115,10 @@ function render.results(results, format)
   for _, part in ipairs(results.parts) do
     add(f.part, part.title or part.name)
     add("%s", f.item and part.about)
-    for _, t in ipairs(part.tables) do
+    local shown = util.filter(part.tables, function(t)
+      return f.item or t.comparison ~= "within" or #part.tasks == 1
+    end)
+    for _, t in ipairs(shown) do
       add(f.caption, t.caption)
       blocks[#blocks + 1] = f.table(t)
       add("%s", t.legend)

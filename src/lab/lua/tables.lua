@@ -1,6 +1,6 @@
 -- Arranges a part's summary as tables of plain text:
 --   { caption =, header = { ... }, rows = { { ..., quoted = } }, legend =,
---     left = how many columns hold names }
+--     left = how many columns hold names, measure = or comparison = "across" or "within" }
 local summary = require "summary"
 local util = require "util"
 
@@ -86,20 +86,25 @@ local function measure_table(part, measure, computed)
   return t
 end
 
-local function comparison_table(part)
+-- A difference within a task has an interval, and one across tasks has none.
+local function comparison_table(comparisons, within)
   local function probability(p)
-    return not p and "" or p < 0.001 and "< 0.001" or ("%.3f"):format(p)
+    return p < 0.001 and "< 0.001" or ("%.3f"):format(p)
   end
-  return {
-    caption = "paired differences in accuracy (points)", left = 2,
-    header = { "comparison", "task", "difference", "95 % interval", "p", "p (Holm)" },
-    rows = util.map(part.comparisons, function(c)
-      return { c.first .. " - " .. c.second .. (c.setting ~= "" and ", " .. c.setting or ""),
-        c.task or "all tasks", ("%+.1f"):format(c.difference),
-        c.low and ("%+.1f to %+.1f"):format(c.low, c.high) or "",
-        probability(c.p), probability(c.holm) }
-    end),
-    legend = "Within a task: the corrected resampled t test. Across tasks: Wilcoxon's test.",
+  local function line(name, task, difference, interval, p, holm)
+    return within and { name, task, difference, interval, p, holm } or { name, difference, p, holm }
+  end
+  local rows = util.map(comparisons, function(c)
+    return c.p and (c.task ~= nil) == within and line(
+      c.first .. " - " .. c.second .. (c.setting ~= "" and ", " .. c.setting or ""), c.task,
+      ("%+.1f"):format(c.difference), c.low and ("%+.1f to %+.1f"):format(c.low, c.high),
+      probability(c.p), probability(c.holm)) or nil
+  end)
+  return rows[1] and {
+    caption = "paired differences " .. (within and "within" or "across") .. " tasks (points)",
+    header = line("comparison", "task", "difference", "95 % interval", "p", "p (Holm)"),
+    rows = rows, left = within and 2 or 1, comparison = within and "within" or "across",
+    legend = within and "The corrected resampled t test." or "Wilcoxon's signed-rank test.",
   }
 end
 
@@ -107,6 +112,7 @@ return function(part)
   local tables = util.map(util.group(part.rows, "measure"), function(rows)
     return util.merge(measure_table(part, rows[1].measure, rows), { measure = rows[1].measure })
   end)
-  tables[#tables + 1] = part.comparisons[1] and comparison_table(part)
+  tables[#tables + 1] = comparison_table(part.comparisons, false)
+  tables[#tables + 1] = comparison_table(part.comparisons, true)
   return tables
 end
