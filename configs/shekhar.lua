@@ -1,0 +1,30 @@
+-- The set-ups of Shekhar et al. 2013, section 6.2.1, which several specs share.
+local shekhar = {}
+
+shekhar.pairs = { "C->A", "C->D", "A->C", "A->W", "W->C", "W->A", "D->A", "D->W" }
+shekhar.triples = { "D+A->W", "A+W->D", "W+D->A" }
+
+-- Labels per class.
+shekhar.split = { source = { A = 20, C = 20, D = 8, W = 8 }, target = 3 }
+shekhar.split31 = { source = { A = 20, D = 8, W = 8 }, target = 3 }
+
+-- A method at the paper's stated parameters, as a function of any changes to them.
+local function stated(entry)
+  return function(changes)
+    local result = {}
+    for _, keys in ipairs { entry, changes or {} } do
+      for key, value in pairs(keys) do
+        result[key] = value
+      end
+    end
+    return result
+  end
+end
+
+-- For 10 classes, and for 31.
+shekhar.sddl = stated { "sddl", kernel = "intersection", mu = 4, nu = 30, atoms = 4, dim = 60 }
+shekhar.sddl31 = stated(shekhar.sddl { atoms = 6, dim = 90 })
+shekhar.fddl = stated { "fddl", mu = 4, nu = 30, atoms = 8 }
+shekhar.fddl31 = stated(shekhar.fddl { atoms = 10 })
+
+return shekhar

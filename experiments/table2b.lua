@@ -1,0 +1,29 @@
+local shekhar = require "shekhar"
+
+return {
+  title = "Table 2(b): object recognition from two source domains",
+  about = "sddl starts from aligned class means. From the start of Algorithm 1 it falls far short "
+    .. "of the printed row: see sddl-ablation. target-only, source-only and pooled are kernel "
+    .. "ridge with SDDL's kernel.",
+  chosen = "One setting for all tasks. The kernel, mu, nu, atoms and dim of sddl and fddl are the "
+    .. "paper's. The rest are the defaults, as in table2a.",
+  dataset = "office31",
+  tasks = shekhar.triples,
+  split = shekhar.split31,
+  trials = 20,
+  seed = 1,
+  methods = {
+    "sgf",
+    "rdalr",
+    shekhar.fddl31(),
+    shekhar.sddl31(),
+    "target-only",
+    "source-only",
+    "pooled",
+  },
+  compare = {
+    { "sddl", "target-only" },
+    { "sddl", "fddl" },
+  },
+  published = "table2b",
+}
