@@ -22,12 +22,10 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "solvers/lasso_guess.h"
 #include "solvers/vector.h"
 
-enum {
-    BLOCK = 128, /* signals a thread takes at a time */
-    SWEEPS = 20  /* most of coordinate descent */
-};
+enum { BLOCK = 192 }; /* signals a thread takes at a time */
 
 /* A violation below this share of the largest correlation is rounding. */
 static const double SLACK = 1e-11;
@@ -40,7 +38,7 @@ typedef struct {
     double *sign, *weight;
     gsl_matrix *factor; /* padded; what lies below the diagonal is never used */
     const double **rows;
-    double *step, *work, *residual, *reciprocal; /* the last of G's diagonal */
+    double *step, *work, *residual;
 } active_set;
 
 /* r = c - a G. */
@@ -66,33 +64,6 @@ DADL_INLINE void take_support(active_set *s, const double *code)
         s->weight[i] = code[s->atom[i]];
         s->sign[i] = copysign(1, s->weight[i]);
     }
-}
-
-/* One sweep of step (0).  True if it changed enough of the support to be worth another. */
-DADL_INLINE bool descend(active_set *s, double *code)
-{
-    const size_t n = s->gram->size1;
-    double *r = s->residual;
-    size_t *open = s->atom;
-    size_t count = 0;
-    for (size_t j = 0; j < n; j++) {
-        open[count] = j;
-        count += (code[j] != 0) | (fabs(r[j]) > s->lambda);
-    }
-    size_t changes = 0;
-    for (size_t i = 0; i < count; i++) {
-        const size_t j = open[i];
-        const double *g = dadl_row(s->gram, j);
-        const double pull = r[j] + g[j] * code[j];
-        const double excess = fabs(pull) - s->lambda;
-        const double best = excess > 0 ? copysign(excess, pull) * s->reciprocal[j] : 0;
-        if (best != code[j]) {
-            dadl_subtract(r, best - code[j], g, 0, n);
-            changes += best * code[j] <= 0;
-            code[j] = best;
-        }
-    }
-    return changes > 1;
 }
 
 /* step = U'^-1 work. */
@@ -133,22 +104,36 @@ DADL_INLINE void remove_position(active_set *s, size_t position, size_t rows)
     }
 }
 
+DADL_INLINE void eliminate(const active_set *s, size_t i, size_t first)
+{
+    const double *g = dadl_row(s->gram, s->atom[i]);
+    double sum[DADL_LANES] = {0};
+    for (size_t above = 0; above < i; above++) {
+        const double *u = dadl_row(s->factor, above);
+#pragma omp simd
+        for (size_t j = 0; j < DADL_LANES; j++) {
+            sum[j] += u[i] * u[first + j];
+        }
+    }
+    double *row = dadl_row(s->factor, i);
+#pragma omp simd
+    for (size_t j = 0; j < DADL_LANES; j++) {
+        row[first + j] = g[s->atom[first + j]] - sum[j];
+    }
+}
+
 /* Cholesky's method, a row at a time.  An atom that depends on earlier ones leaves the set. */
 DADL_INLINE void factorise(active_set *s)
 {
     for (size_t i = 0; i < s->count;) {
         const double *g = dadl_row(s->gram, s->atom[i]);
         double *row = dadl_row(s->factor, i);
-        for (size_t j = i - i % DADL_LANES; j < dadl_padded(s->count); j++) {
-            row[j] = g[s->atom[j]];
+        for (size_t v = i - i % DADL_LANES; v < s->count; v += DADL_LANES) {
+            eliminate(s, i, v);
         }
-        for (size_t above = 0; above < i; above++) {
-            s->work[above] = s->rows[above][i];
-        }
-        dadl_subtract_rows(row, s->work, s->rows, i, i, s->count);
         if (row[i] > DADL_DEPENDENT * g[s->atom[i]]) {
             dadl_multiply(row, 1 / sqrt(row[i]), i, s->count);
-            s->rows[i++] = row;
+            i++;
         } else {
             remove_position(s, i, i);
         }
@@ -266,13 +251,7 @@ static void code_signal(active_set *s, const double *c, double *code)
     const size_t n = s->gram->size1;
     const double bound = s->lambda + SLACK * dadl_peak(c, n);
     double *r = s->residual;
-    take_support(s, code);
-    find_residual(s, c);
     // [lasso-active-set]
-    bool changing = true;
-    for (int sweep = 0; changing && sweep < SWEEPS; sweep++) {
-        changing = descend(s, code);
-    }
     take_support(s, code);
     factorise(s);
     for (size_t round = 0; round < 20 * n + 100; round++) { /* rounding alone could cycle */
@@ -303,6 +282,7 @@ typedef struct {
     const gsl_matrix *atoms; /* NULL if the inputs are correlations already */
     const gsl_matrix *inputs;
     gsl_matrix *codes;
+    const dadl_rough_lasso *rough;
 } batch;
 
 static void code_block(dadl_context *cx, size_t first, size_t count, void *argument)
@@ -319,15 +299,13 @@ static void code_block(dadl_context *cx, size_t first, size_t count, void *argum
                     .rows = DADL_NEW(cx, const double *, room),
                     .step = DADL_NEW(cx, double, room),
                     .work = DADL_NEW(cx, double, room),
-                    .residual = DADL_NEW(cx, double, room),
-                    .reciprocal = DADL_NEW(cx, double, room)};
-    for (size_t j = 0; j < n; j++) {
-        s.reciprocal[j] = DADL_AT(b->gram, j, j) > 0 ? 1 / DADL_AT(b->gram, j, j) : 0;
-    }
+                    .residual = DADL_NEW(cx, double, room)};
     const gsl_matrix *inputs = dadl_rows(cx, b->inputs, first, count);
     const gsl_matrix *c = b->atoms ? dadl_mul_nt(cx, inputs, b->atoms) : inputs;
+    gsl_matrix *codes = dadl_rows(cx, b->codes, first, count);
+    dadl_guess_codes(cx, b->rough, c, codes);
     for (size_t i = 0; i < count; i++) {
-        code_signal(&s, dadl_row(c, i), dadl_row(b->codes, first + i));
+        code_signal(&s, dadl_row(c, i), dadl_row(codes, i));
     }
 }
 
@@ -340,6 +318,7 @@ static void code_all(dadl_context *cx, batch b)
     gsl_matrix *gram = dadl_padded_zeros(cx, b.codes->size2, b.codes->size2);
     dadl_assign(cx, gram, b.gram);
     b.gram = gram;
+    b.rough = dadl_rough_lasso_of(cx, gram, b.lambda);
     dadl_parallel(cx, b.inputs->size1, BLOCK, code_block, &b);
     dadl_leave(cx, mark);
 }
@@ -350,7 +329,7 @@ gsl_matrix *dadl_lasso(dadl_context *cx, const gsl_matrix *atoms, const gsl_matr
     dadl_require_room(cx, "a Gram matrix", atoms->size1, atoms->size1, "use fewer atoms");
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *codes = dadl_zeros(cx, signals->size1, atoms->size1);
-    code_all(cx, (batch){dadl_gram(cx, atoms), lambda, atoms, signals, codes});
+    code_all(cx, (batch){dadl_gram(cx, atoms), lambda, atoms, signals, codes, NULL});
     return dadl_keep(cx, mark, codes);
 }
 
@@ -358,7 +337,7 @@ void dadl_lasso_gram(dadl_context *cx, const gsl_matrix *gram, const gsl_matrix 
                      double lambda, gsl_matrix *codes)
 {
     dadl_require_shape(cx, correlations, codes->size1, codes->size2);
-    code_all(cx, (batch){gram, lambda, NULL, correlations, codes});
+    code_all(cx, (batch){gram, lambda, NULL, correlations, codes, NULL});
 }
 
 double dadl_lasso_cost(dadl_context *cx, const gsl_matrix *atoms, const gsl_matrix *signals,

@@ -21,7 +21,7 @@
 #include "core/parallel.h"
 #include "solvers/vector.h"
 
-enum { BLOCK = 256 }; /* signals a thread takes at a time */
+enum { BLOCK = 192 }; /* signals a thread takes at a time */
 
 /* A correlation below this share of the signal's first is rounding. */
 static const double EXHAUSTED = 1e-10;
@@ -124,10 +124,7 @@ static gsl_matrix *code_all(dadl_context *cx, const gsl_matrix *products, const 
     const size_t n = products->size1;
     gsl_matrix *gram = dadl_padded_zeros(cx, n, n);
     dadl_assign(cx, gram, products);
-    double *scales = DADL_NEW(cx, double, n);
-    for (size_t j = 0; j < n; j++) {
-        scales[j] = DADL_AT(gram, j, j) > 0 ? 1 / sqrt(DADL_AT(gram, j, j)) : 0;
-    }
+    const double *scales = dadl_inverse_lengths(cx, gram);
     dadl_scale_rows(gram, scales);
     dadl_scale_columns(gram, scales);
     batch b = {gram,  scales, DADL_MIN(sparsity, n),

@@ -26,6 +26,16 @@ static inline double dadl_norm1(const gsl_matrix *a)
     return sum;
 }
 
+/* One over the length of each atom, from their Gram matrix; 0 for a zero atom. */
+static inline double *dadl_inverse_lengths(dadl_context *cx, const gsl_matrix *gram)
+{
+    double *scales = DADL_NEW(cx, double, gram->size1);
+    for (size_t j = 0; j < gram->size1; j++) {
+        scales[j] = DADL_AT(gram, j, j) > 0 ? 1 / sqrt(DADL_AT(gram, j, j)) : 0;
+    }
+    return scales;
+}
+
 /* A length rounded up to whole vectors.  Loops over such lengths need no remainder. */
 DADL_INLINE size_t dadl_padded(size_t n)
 {
@@ -82,18 +92,25 @@ DADL_INLINE void dadl_subtract_rows(double *y, const double *weights, const doub
     }
 }
 
-/* The largest magnitude.  Magnitudes order as their bits do, and an integer maximum vectorises. */
+/* The largest magnitude; NaN is passed over. */
 DADL_INLINE double dadl_peak(const double *x, size_t n)
 {
-    int64_t most = 0;
-    for (size_t j = 0; j < n; j++) {
-        int64_t bits = 0;
-        memcpy(&bits, x + j, sizeof bits);
-        bits &= INT64_MAX;
-        most = DADL_MAX(most, bits);
+    enum { WIDE = 2 * DADL_LANES };
+    double most[WIDE] = {0};
+    size_t v = 0;
+    for (; v + WIDE <= n; v += WIDE) {
+#pragma omp simd
+        for (size_t j = 0; j < WIDE; j++) {
+            most[j] = DADL_MAX(fabs(x[v + j]), most[j]);
+        }
     }
     double peak = 0;
-    memcpy(&peak, &most, sizeof peak);
+    for (; v < n; v++) {
+        peak = DADL_MAX(fabs(x[v]), peak);
+    }
+    for (size_t j = 0; j < WIDE; j++) {
+        peak = DADL_MAX(most[j], peak);
+    }
     return peak;
 }
 
@@ -101,12 +118,11 @@ DADL_INLINE double dadl_peak(const double *x, size_t n)
 DADL_INLINE size_t dadl_first_at(const double *x, size_t n, double peak)
 {
     const double level = (1 - DADL_TIE) * peak;
-    int64_t first = (int64_t)n;
-    for (int64_t j = 0; j < (int64_t)n; j++) {
-        const int64_t candidate = fabs(x[j]) >= level ? j : (int64_t)n;
-        first = DADL_MIN(first, candidate);
+    size_t first = 0;
+    while (first < n && !(fabs(x[first]) >= level)) {
+        first++;
     }
-    return (size_t)first;
+    return first;
 }
 
 #endif
