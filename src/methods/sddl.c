@@ -64,7 +64,8 @@ static const dadl_parameter parameters[] = {
     {"l1", DADL_REAL, "0.1", 0, 100, NULL, "penalty on training codes, beside half the errors"},
     {"sparsity", DADL_INTEGER, "auto", 1, 4000, NULL,
      "most atoms in the code of a new row (T0); half of all atoms or of dim, whichever is less"},
-    {"rounds", DADL_INTEGER, "5", 0, 1000, NULL, "updates of the projections"},
+    {"rounds", DADL_INTEGER, "auto", 0, 1000, NULL,
+     "updates of the projections; 3 from the aligned start, 8 from the paper's"},
     {"start", DADL_CHOICE, "aligned", 0, 0, "aligned|paper",
      "first projections: class means aligned, or each domain's principal axes"},
     {"rule", DADL_CHOICE, "feature", 0, 0, "feature|shared",
@@ -155,11 +156,13 @@ static void store(dadl_context *cx, dadl_model *model, const dadl_space *space,
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     const dadl_space space = open_space(cx, model, problem, rng);
-    if (dadl_is(cx, model, "start", "paper")) { /* step 1 */
-        dadl_start_principal(cx, &space);
-    } else {
+    const bool aligned = dadl_is(cx, model, "start", "aligned");
+    if (aligned) { /* step 1 */
         dadl_start_aligned(cx, &space, problem->classes);
+    } else {
+        dadl_start_principal(cx, &space);
     }
+    const size_t rounds = dadl_decide_integer(cx, model, "rounds", aligned ? 3 : 8);
     dadl_ddl_problem cost = dictionary_problem(cx, model, &space);
     const double lambda = dadl_decide_real(cx, model, "lambda", 4 * (1 + cost.mu));
     dadl_dictionary d = dadl_ddl_start(cx, &cost, decide_sizes(cx, model, &cost));
@@ -168,7 +171,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         dadl_ddl(cx, &cost, d, DICTIONARY_SWEEPS); /* step 2 */
         dadl_record(cx, model, "objective",
                     dadl_ddl_cost(cx, &cost, d) - lambda * dadl_norm2(cost.signals));
-        if (round == dadl_integer(cx, model, "rounds")) {
+        if (round == rounds) {
             break;
         }
         dadl_space_update(cx, &space, &cost, d, lambda); /* step 3 */

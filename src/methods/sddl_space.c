@@ -22,7 +22,7 @@
 /* The next round changes H, so its minimum is not worth finding exactly.  A short search is also a
  * repeatable one: Barzilai-Borwein steps amplify rounding errors, and a long run of them would end
  * at a point that depends on the processor. */
-enum { SEARCH_ITERATIONS = 15 };
+enum { SEARCH_ITERATIONS = 10 };
 static const double SEARCH_TOLERANCE = 1e-6;
 
 gsl_matrix *dadl_space_block(dadl_context *cx, const dadl_space *space, size_t domain)

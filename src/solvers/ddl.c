@@ -55,33 +55,31 @@ static gsl_matrix *own_block(dadl_context *cx, const gsl_matrix *a, size_t c, si
     return dadl_columns(cx, dadl_rows(cx, a, c * per_class, per_class), c * per_class, per_class);
 }
 
-/* A + nu (the entries of B that the leak counts), for K x K matrices of products of atoms or of
- * codes. */
-static gsl_matrix *with_leak(dadl_context *cx, const dadl_ddl_problem *problem, const gsl_matrix *a,
-                             const gsl_matrix *b)
+/* The Gram matrix, with the weights that it has for a signal to which every atom is foreign. */
+static gsl_matrix *with_leak(dadl_context *cx, const dadl_ddl_problem *problem,
+                             const gsl_matrix *gram)
 {
-    const size_t per_class = a->size1 / problem->classes;
-    gsl_matrix *sum = dadl_copy(cx, a);
+    gsl_matrix *leaky = dadl_copy(cx, gram);
     if (problem->variant == DADL_DDL_SHEKHAR) {
-        dadl_add(cx, sum, problem->nu, b);
-        return sum;
+        dadl_scale(leaky, 1 + problem->nu);
+        return leaky;
     }
     for (size_t c = 0; c < problem->classes; c++) {
-        dadl_add(cx, own_block(cx, sum, c, per_class), problem->nu, own_block(cx, b, c, per_class));
+        dadl_scale(own_block(cx, leaky, c, gram->size1 / problem->classes), 1 + problem->nu);
     }
-    return sum;
+    return leaky;
 }
 
-/* The entries of an N x K matrix that pair a signal with the atoms of its own class. */
-static gsl_matrix *in_class(dadl_context *cx, const dadl_ddl_problem *problem, const gsl_matrix *a)
+/* A + mu A_in, in place, for A of shape N x K. */
+static gsl_matrix *stress_own_class(const dadl_ddl_problem *problem, gsl_matrix *a)
 {
-    const size_t per_class = a->size2 / problem->classes;
-    gsl_matrix *in = dadl_zeros(cx, a->size1, a->size2);
+    const size_t own = a->size2 / problem->classes;
     for (size_t i = 0; i < a->size1; i++) {
-        const size_t first = problem->y[i] * per_class;
-        memcpy(&DADL_AT(in, i, first), &DADL_AT(a, i, first), per_class * sizeof(double));
+        for (size_t k = 0; k < own; k++) {
+            DADL_AT(a, i, problem->y[i] * own + k) *= 1 + problem->mu;
+        }
     }
-    return in;
+    return a;
 }
 
 /* The Fisher term is 2 |X|^2 - trace(X' (2 M_c - M)), and its second part is concave.  Replacing
@@ -124,9 +122,9 @@ void dadl_ddl_code(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dicti
 {
     const dadl_mark mark = dadl_enter(cx);
     const gsl_matrix *gram = dadl_gram(cx, d.atoms);
-    const gsl_matrix *leaky = with_leak(cx, problem, gram, gram);
-    gsl_matrix *correlations = dadl_mul_nt(cx, problem->signals, d.atoms);
-    dadl_add(cx, correlations, problem->mu, in_class(cx, problem, correlations));
+    const gsl_matrix *leaky = with_leak(cx, problem, gram);
+    gsl_matrix *correlations =
+        stress_own_class(problem, dadl_mul_nt(cx, problem->signals, d.atoms));
     if (problem->fisher > 0) {
         dadl_add(cx, correlations, problem->fisher, fisher_pull(cx, problem, d.codes));
     }
@@ -138,17 +136,48 @@ void dadl_ddl_code(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dicti
     dadl_leave(cx, mark);
 }
 
+/* How often the cost counts the product of two atoms, of classes a and b, for a signal of class c.
+ */
+static double pair_weight(const dadl_ddl_problem *problem, size_t c, size_t a, size_t b)
+{
+    if (a == c || b == c) {
+        return a == b ? 1 + problem->mu : 1;
+    }
+    return a == b || problem->variant == DADL_DDL_SHEKHAR ? 1 + problem->nu : 1;
+}
+
+/* V = X + mu X_in and, in Shekhar's variant, W = X'X + mu X_in'X_in + nu X_out'X_out.  The sums run
+ * over each code's support, which is a small part of the atoms. */
 // [ddl-moments]
 dadl_ddl_moments dadl_ddl_moments_of(dadl_context *cx, const dadl_ddl_problem *problem,
                                      const gsl_matrix *codes)
 {
-    gsl_matrix *in = in_class(cx, problem, codes);
-    const gsl_matrix *out = dadl_difference(cx, codes, in);
-    gsl_matrix *w = with_leak(cx, problem, dadl_scatter(cx, codes), dadl_scatter(cx, out));
-    dadl_add(cx, w, problem->mu, dadl_scatter(cx, in));
-    gsl_matrix *v = dadl_copy(cx, codes);
-    dadl_add(cx, v, problem->mu, in);
-    return (dadl_ddl_moments){v, w};
+    const gsl_matrix *z = problem->signals;
+    const size_t count = codes->size2;
+    const dadl_ddl_moments m = {stress_own_class(problem, dadl_copy(cx, codes)),
+                                dadl_zeros(cx, count, z->size2), dadl_zeros(cx, count, count)};
+    size_t *atom = DADL_NEW(cx, size_t, count);
+    size_t *owner = DADL_NEW(cx, size_t, count);
+    for (size_t i = 0; i < codes->size1; i++) {
+        const double *x = dadl_row(codes, i);
+        size_t used = 0;
+        for (size_t k = 0; k < count; k++) {
+            if (x[k] != 0) {
+                atom[used] = k;
+                owner[used++] = k * problem->classes / count;
+            }
+        }
+        for (size_t a = 0; a < used; a++) {
+            cblas_daxpy((int)z->size2, DADL_AT(m.v, i, atom[a]), dadl_row(z, i), 1,
+                        dadl_row(m.vz, atom[a]), 1);
+            for (size_t b = 0; b < used; b++) {
+                DADL_AT(m.w, atom[a], atom[b]) +=
+                    x[atom[a]] * x[atom[b]] *
+                    pair_weight(problem, problem->y[i], owner[a], owner[b]);
+            }
+        }
+    }
+    return m;
 }
 // [/ddl-moments]
 
@@ -159,8 +188,7 @@ void dadl_ddl(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dictionary
         const dadl_mark mark = dadl_enter(cx);
         dadl_ddl_code(cx, problem, d);
         const dadl_ddl_moments m = dadl_ddl_moments_of(cx, problem, d.codes);
-        dadl_update_atoms(cx, d.atoms, m.w, dadl_mul_tn(cx, m.v, problem->signals),
-                          yang ? DADL_ATOMS_ON_SPHERE : DADL_ATOMS_IN_BALL);
+        dadl_update_atoms(cx, d.atoms, m.w, m.vz, yang ? DADL_ATOMS_ON_SPHERE : DADL_ATOMS_IN_BALL);
         dadl_leave(cx, mark);
     }
 }
@@ -170,7 +198,7 @@ double dadl_ddl_cost(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dic
     const dadl_mark mark = dadl_enter(cx);
     const dadl_ddl_moments m = dadl_ddl_moments_of(cx, problem, d.codes);
     const double errors = (1 + problem->mu) * dadl_norm2(problem->signals) -
-                          2 * dadl_inner(cx, dadl_mul_tn(cx, m.v, problem->signals), d.atoms) +
+                          2 * dadl_inner(cx, m.vz, d.atoms) +
                           dadl_inner(cx, m.w, dadl_gram(cx, d.atoms));
     const double scatter =
         2 * dadl_norm2(d.codes) - dadl_inner(cx, d.codes, fisher_pull(cx, problem, d.codes));

@@ -25,8 +25,9 @@ typedef struct {
 /* With the codes fixed, the cost's three squared errors are
  * (1 + mu) |Z|^2 - 2 trace(Z' V D) + trace(D' W D). */
 typedef struct {
-    gsl_matrix *v; /* N x K */
-    gsl_matrix *w; /* K x K */
+    gsl_matrix *v;  /* N x K */
+    gsl_matrix *vz; /* K x n: V'Z */
+    gsl_matrix *w;  /* K x K */
 } dadl_ddl_moments;
 
 /* The leading principal directions of each class, and zero codes. */

@@ -56,7 +56,10 @@ static void put_block(dadl_context *cx, gsl_matrix *stack, size_t first, size_t 
 /* Y(tau) of one block, with h = tau/2.  Split G = X A + N, where A = X'G and so X'N = 0.  Then
  * W X = X (A - A') + N and W N = -X N'N: the curve stays in the span of X and N, where it is
  *
- *     Y = 2 (X - h N) (I + h (A - A') + h^2 N'N)^-1 - X. */
+ *     Y = 2 (X - h N) (I + h (A - A') + h^2 N'N)^-1 - X.
+ *
+ * R gives the same W as G does, and is passed in its place: G's part across the manifold is large,
+ * and would magnify any rounding error in X'X = I at every step. */
 // [stiefel-cayley]
 static gsl_matrix *cayley(dadl_context *cx, const gsl_matrix *x, const gsl_matrix *gradient,
                           double h)
@@ -75,15 +78,6 @@ static gsl_matrix *cayley(dadl_context *cx, const gsl_matrix *x, const gsl_matri
     return y;
 }
 // [/stiefel-cayley]
-
-/* The curve keeps X'X = I only if it starts there, so rounding errors could grow.  One Newton step
- * toward the nearest orthonormal matrix, Y (3 I - Y'Y) / 2, squares them away. */
-static gsl_matrix *polished(dadl_context *cx, const gsl_matrix *y)
-{
-    gsl_matrix *better = dadl_copy(cx, y);
-    dadl_gemm(cx, "NN", -0.5, y, dadl_scatter(cx, y), 1.5, better);
-    return better;
-}
 
 static void evaluate(dadl_context *cx, const dadl_stiefel_problem *problem, point *p)
 {
@@ -107,8 +101,8 @@ static void move(dadl_context *cx, const dadl_stiefel_problem *problem, const po
     for (size_t b = 0, first = 0; b < problem->blocks; first += problem->heights[b++]) {
         const size_t height = problem->heights[b];
         const gsl_matrix *y = cayley(cx, tall_block(cx, from->x, first, height),
-                                     tall_block(cx, from->gradient, first, height), tau / 2);
-        put_block(cx, to->x, first, height, polished(cx, y));
+                                     tall_block(cx, from->tangent, first, height), tau / 2);
+        put_block(cx, to->x, first, height, y);
     }
     dadl_leave(cx, mark);
     evaluate(cx, problem, to);

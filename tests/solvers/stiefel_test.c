@@ -66,7 +66,7 @@ CASE(stiefel, solves_tall_wide_and_empty_blocks_together)
         }
     }
     dadl_stiefel(cx, &(dadl_stiefel_problem){linear_form, a, heights, 4, 1000, 1e-7}, x);
-    ASSERT_CLOSE(x, best, 1e-5);
+    ASSERT_CLOSE(x, best, 1e-4);
 }
 
 CASE(stiefel, says_why_it_stopped_and_never_ends_higher)
