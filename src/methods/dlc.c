@@ -7,8 +7,9 @@
  * equation (3), which has no factor 1/2, so the solvers get lambda / 2.  A row is coded on each
  * dictionary by the lasso, and takes the class that leaves the least squared residual.
  *
- * Departure: a dictionary codes -x as well as x, and centring puts two classes exactly opposite
- * each other.  So with two or three classes each row gains a constant feature, `offset`.
+ * Departure: a dictionary codes -x as well as x, and centring puts classes opposite each other.  So
+ * each row is lifted: it gains a constant feature, `offset`, and is scaled to unit length.  A
+ * lifted row still tells its sign and its length.  With `offset` 0 this is the plain classifier.
  *
  * Lu, Chellappa and Nasrabadi, "Incremental dictionary learning for unsupervised domain
  * adaptation", BMVC, 2015. */
@@ -27,14 +28,10 @@ enum { USUAL_ATOMS = 20, BATCH = 256, BLOCK = 512 };
 
 const gsl_matrix *dadl_dlc_lift(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
 {
-    const double offset = dadl_real(cx, model, "offset");
-    if (offset == 0) {
-        return x;
-    }
     gsl_matrix *constant = dadl_zeros(cx, x->size1, 1);
-    gsl_matrix_set_all(constant, offset);
+    gsl_matrix_set_all(constant, dadl_real(cx, model, "offset"));
     gsl_matrix *lifted = dadl_beside(cx, x, constant);
-    dadl_scale(lifted, 1 / hypot(1, offset)); /* unit rows stay unit */
+    dadl_unit_rows(lifted);
     return lifted;
 }
 
@@ -66,11 +63,11 @@ dadl_dlc dadl_dlc_start(dadl_context *cx, dadl_model *model, const dadl_problem 
     const size_t features = dadl_target(problem)->x->size2;
     const size_t atoms =
         dadl_decide_integer(cx, model, "atoms", DADL_MIN(features / classes, USUAL_ATOMS));
-    dadl_decide_real(cx, model, "offset", classes <= 3 ? 1 : 0);
     dadl_require_room(cx, "a table of atoms", classes * atoms, features, "lower `atoms`");
     const dadl_mark pooling = dadl_enter(cx);
     const dadl_domain labelled = dadl_pool_all(cx, problem);
     dadl_store_seen(cx, model, labelled.y, labelled.x->size1);
+    dadl_decide_real(cx, model, "offset", sqrt(dadl_norm2(labelled.x) / (double)labelled.x->size1));
     dadl_leave(cx, pooling);
     const gsl_matrix *none = dadl_dlc_lift(cx, model, dadl_zeros(cx, 0, features));
     const dadl_dlc dlc = {DADL_NEW(cx, const gsl_matrix *, classes),
@@ -155,7 +152,7 @@ const dadl_method dadl_method_dlc = {
     .needs = DADL_NEEDS_EQUAL_WIDTHS,
     .parameters = parameters,
     .preprocess_histograms = "sum,zscore,unit",
-    .preprocess_others = "zscore,unit",
+    .preprocess_others = "zscore",
     .fit = fit,
     .score = dadl_dlc_score,
 };

@@ -11,9 +11,9 @@
     {"lambda", DADL_REAL, "0.1", 1e-6, 1e6, NULL,                                                  \
      "weight of a code's l1 norm, beside the whole squared error"},                                \
     {"epochs", DADL_INTEGER, "8", 1, 1000, NULL,                                                   \
-     "passes over a class's rows to learn its dictionary; half as many to update it"},                            \
+     "passes over a class's rows to learn its dictionary; half as many to update it"},             \
     {"offset", DADL_REAL, "auto", 0, 100, NULL,                                                    \
-     "a constant feature that tells x from -x; auto: 1 for two or three classes, else 0"}
+     "a constant feature that tells x from -x; auto: the root mean square length of a row"}
 /* clang-format on */
 
 typedef struct {
@@ -22,7 +22,8 @@ typedef struct {
     size_t classes;
 } dadl_dlc;
 
-/* Preprocessed rows with the constant feature: the form that the functions below work on. */
+/* Preprocessed rows with the constant feature last, at unit length: what the functions below take.
+ */
 const gsl_matrix *dadl_dlc_lift(dadl_context *cx, const dadl_model *model, const gsl_matrix *x);
 
 /* Decides the parameters and learns from all labelled rows. */

@@ -18,7 +18,8 @@
  *
  * The extended abstract gives no formula for P and no parameters; these are our reading.  A row is
  * a candidate for its likeliest class alone, and a class with fewer than Q candidates takes those
- * it has.  Labelled target rows count as source rows.
+ * it has.  Labelled target rows count as source rows.  rho is taken of unit rows without the
+ * constant feature of dlc.c, which would swamp it.
  *
  * The model holds `selection`, with a row for each row of T: the round that selected it (0 for
  * none), its class (-1 for none) and its weight.
@@ -38,7 +39,8 @@ enum { ROUND, CLASS, WEIGHT, SELECTION_COLUMNS };
 typedef struct {
     dadl_model *model;
     dadl_dlc dlc;
-    const gsl_matrix *target;
+    const gsl_matrix *target;     /* lifted, for the dictionaries */
+    const gsl_matrix *directions; /* the same rows, for rho */
     gsl_matrix *fits;
     gsl_matrix *selection;
     dadl_similarity similarity;
@@ -99,7 +101,7 @@ static choice select_supportive(dadl_context *cx, const state *s)
     const size_t targets = s->fits->size1;
     const size_t classes = s->fits->size2;
     const size_t q = dadl_integer(cx, s->model, "supportive");
-    const size_t quota = dadl_flag(cx, s->model, "balance") ? q : targets;
+    const bool balance = dadl_flag(cx, s->model, "balance");
     const bool weighting = dadl_flag(cx, s->model, "weighting");
     const size_t *best = dadl_best(cx, s->fits);
     const double *odds = log_odds(cx, s->fits, best, dadl_real(cx, s->model, "sigma"));
@@ -109,24 +111,24 @@ static choice select_supportive(dadl_context *cx, const state *s)
                      DADL_NEW(cx, double, targets), 0, false};
     for (size_t k = 0; k < targets && chosen.count < q * classes; k++) {
         const size_t i = order[k];
-        if (DADL_AT(s->selection, i, ROUND) == 0 && taken[best[i]] < quota) {
+        if (DADL_AT(s->selection, i, ROUND) == 0 && (taken[best[i]] < q || !balance)) {
             taken[best[i]]++;
             chosen.rows[chosen.count] = i;
             chosen.y[chosen.count] = best[i];
             chosen.weights[chosen.count++] = weighting ? 1 / (1 + exp(-odds[i])) : 1;
         }
     }
-    // [/idl-select]
-    for (size_t c = 0; c < classes && dadl_flag(cx, s->model, "balance"); c++) {
+    for (size_t c = 0; c < classes && balance; c++) {
         chosen.lacking |= taken[c] == 0 && s->dlc.rows[c]->size1 > 0;
     }
     return chosen;
 }
+// [/idl-select]
 
 /* (2): the chosen rows, each times its confidence. */
-static gsl_matrix *weighted(dadl_context *cx, const state *s, const choice *chosen)
+static gsl_matrix *weighted(dadl_context *cx, const gsl_matrix *target, const choice *chosen)
 {
-    gsl_matrix *rows = dadl_pick_rows(cx, s->target, chosen->rows, chosen->count);
+    gsl_matrix *rows = dadl_pick_rows(cx, target, chosen->rows, chosen->count);
     dadl_scale_rows(rows, chosen->weights);
     return rows;
 }
@@ -160,7 +162,7 @@ static void adopt(dadl_context *cx, gsl_rng *rng, const state *s, const choice *
         if (gains[c] > 0) {
             const dadl_mark mark = dadl_enter(cx);
             const choice all = selected_for(cx, s, c);
-            dadl_dlc_learn(cx, s->model, rng, &s->dlc, c, weighted(cx, s, &all));
+            dadl_dlc_learn(cx, s->model, rng, &s->dlc, c, weighted(cx, s->target, &all));
             dadl_leave(cx, mark);
         }
     }
@@ -183,7 +185,7 @@ static const char *adapt(dadl_context *cx, gsl_rng *rng, state *s, size_t *kept)
     for (size_t round = 1; round <= dadl_integer(cx, s->model, "rounds"); round++) {
         const dadl_mark mark = dadl_enter(cx);
         const choice chosen = select_supportive(cx, s);                                /* (1) */
-        const gsl_matrix *joining = weighted(cx, s, &chosen);                          /* (2) */
+        const gsl_matrix *joining = weighted(cx, s->directions, &chosen);              /* (2) */
         const dadl_similarity next = dadl_similarity_with(cx, s->similarity, joining); /* (4) */
         const char *objection = NULL;
         if (chosen.count == 0 || chosen.lacking) {
@@ -205,21 +207,31 @@ static const char *adapt(dadl_context *cx, gsl_rng *rng, state *s, size_t *kept)
 }
 // [/idl-rounds]
 
+static gsl_matrix *directions(dadl_context *cx, const gsl_matrix *lifted)
+{
+    gsl_matrix *x = dadl_copy(cx, dadl_columns(cx, lifted, 0, lifted->size2 - 1));
+    dadl_unit_rows(x);
+    return x;
+}
+
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     state s = {.model = model, .dlc = dadl_dlc_start(cx, model, problem, rng)};
     s.target = dadl_dlc_lift(cx, model, dadl_target(problem)->unlabelled);
     const size_t targets = s.target->size1;
     s.fits = dadl_dlc_fits(cx, model, &s.dlc, s.target);
-    s.selection = dadl_zeros(cx, targets, SELECTION_COLUMNS);
-    gsl_matrix_set_all(dadl_columns(cx, s.selection, CLASS, 1), -1);
-    s.similarity = dadl_similarity_to(cx, s.target);
-    for (size_t c = 0; c < problem->classes; c++) {
-        s.similarity = dadl_similarity_with(cx, s.similarity, s.dlc.rows[c]);
-    }
     dadl_decide_real(cx, model, "sigma", natural_sigma(cx, s.fits));
     dadl_decide_integer(cx, model, "supportive",
                         DADL_MAX(targets / problem->classes / 10, LEAST_Q));
+    s.selection = dadl_zeros(cx, targets, SELECTION_COLUMNS);
+    gsl_matrix_set_all(dadl_columns(cx, s.selection, CLASS, 1), -1);
+    s.directions = directions(cx, s.target);
+    s.similarity = dadl_similarity_to(cx, s.directions);
+    for (size_t c = 0; c < problem->classes; c++) {
+        const dadl_mark mark = dadl_enter(cx);
+        s.similarity = dadl_similarity_with(cx, s.similarity, directions(cx, s.dlc.rows[c]));
+        dadl_leave(cx, mark);
+    }
     record(cx, &s);
 
     size_t kept = 0;
@@ -256,7 +268,7 @@ const dadl_method dadl_method_idl = {
     .needs = DADL_NEEDS_EQUAL_WIDTHS | DADL_USES_UNLABELLED,
     .parameters = parameters,
     .preprocess_histograms = "sum,zscore,unit",
-    .preprocess_others = "zscore,unit",
+    .preprocess_others = "zscore",
     .fit = fit,
     .score = dadl_dlc_score,
 };

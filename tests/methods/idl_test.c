@@ -1,5 +1,6 @@
 #include "core/labels.h"
 #include "core/text.h"
+#include "methods/dlc.h"
 #include "solvers/lasso.h"
 #include "support/support.h"
 
@@ -38,7 +39,7 @@ CASE(idl, dlc_scores_are_lasso_residuals_at_half_of_lambda)
 {
     const toy t = shifted(cx, rng);
     const dadl_model *model = trained(cx, "dlc", "atoms=5 lambda=0.2", &t.problem);
-    const gsl_matrix *x = dadl_prepare(cx, model, 1, t.test);
+    const gsl_matrix *x = dadl_dlc_lift(cx, model, dadl_prepare(cx, model, 1, t.test));
     const gsl_matrix *scores = dadl_score(cx, model, t.test);
     for (size_t c = 0; c < CLASSES; c++) {
         const gsl_matrix *d = dadl_rows(cx, part(cx, model, "atoms"), 5 * c, 5);
@@ -120,8 +121,10 @@ CASE(idl, rho_rises_over_accepted_rounds_and_is_that_of_the_weighted_rows)
         for (size_t round = 1; round < rho->size1; round++, accepted++) {
             cr_assert_gt(rho->data[round], rho->data[round - 1]);
         }
-        const gsl_matrix *target = dadl_prepare(cx, model, 1, t.test);
-        const gsl_matrix *rows = dadl_prepare(cx, model, 0, t.problem.domains[0].x);
+        gsl_matrix *target = dadl_prepare(cx, model, 1, t.test);
+        gsl_matrix *rows = dadl_prepare(cx, model, 0, t.problem.domains[0].x);
+        dadl_unit_rows(target);
+        dadl_unit_rows(rows);
         for (size_t i = 0; i < target->size1; i++) {
             const double *entry = dadl_row(part(cx, model, "selection"), i);
             gsl_matrix *row = dadl_copy(cx, dadl_rows(cx, target, i, entry[ROUND] > 0));
@@ -182,6 +185,18 @@ CASE(idl, the_offset_tells_two_centred_classes_apart)
     const toy t = make_toy(cx, rng, shape);
     cr_assert_lt(accuracy(cx, trained(cx, "dlc", "offset=0", &t.problem), &t), 0.8);
     cr_assert_gt(accuracy(cx, trained(cx, "dlc", "", &t.problem), &t), 0.95);
+}
+
+/* Five classes on a line differ in sign and length alone, which atoms through 0 cannot see. */
+CASE(idl, the_defaults_tell_classes_on_a_line_apart)
+{
+    const gsl_matrix *x = MATRIX(10, 1, 10, 11, 20, 21, 30, 31, 40, 41, 50, 51);
+    const size_t y[] = {0, 0, 1, 1, 2, 2, 3, 3, 4, 4};
+    const gsl_matrix *none = dadl_zeros(cx, 0, 1);
+    const dadl_domain domains[] = {{x, y, none}, {none, y, x}};
+    const toy t = {{domains, 1, 5, false}, x, y};
+    cr_assert_eq(accuracy(cx, trained(cx, "idl", "", &t.problem), &t), 1);
+    cr_assert_leq(accuracy(cx, trained(cx, "idl", "offset=0", &t.problem), &t), 0.4);
 }
 
 CASE(idl, says_when_lambda_zeroes_every_code)

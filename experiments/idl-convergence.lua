@@ -1,0 +1,46 @@
+-- One direction of each pair of domains.
+local six = { "C->A", "W->C", "C->D", "A->W", "D->A", "W->D" }
+
+local function sweep(name, title, key, values)
+  return { name = name, title = title, tasks = six, sweep = { key = key, values = values } }
+end
+
+return {
+  title = "How IDL converges, and what its parts are worth",
+  about = "In the first part the stopping rule is ignored, and a ring marks the round that it "
+    .. "would keep. 'supportive' is the share of the rows selected so far whose class is right. A "
+    .. "curve ends when the target has no rows left.",
+  chosen = "idl's defaults, as in idl-objects, with one thing changed at a time. No default was "
+    .. "changed after this run.",
+  dataset = "office-caltech-gong",
+  seed = 1,
+  methods = { "idl" },
+  parts = {
+    {
+      name = "rounds",
+      title = "Round by round",
+      tasks = { "C->A", "A->W", "W->C", "D->A" },
+      methods = { { "idl", stopping = false, rounds = 10 } },
+      measures = { "accuracy_by_round", "rho", "supportive_by_round", "kept" },
+    },
+    sweep("q", "Q, the rows a class selects in a round", "supportive", { 2, 4, 8, 16, 32 }),
+    sweep("sigma", "Scale of the confidences", "sigma", { 0.015, 0.03, 0.06, 0.12, 0.24 }),
+    sweep("atoms", "Atoms of each class", "atoms", { 2, 5, 10, 20, 40 }),
+    {
+      name = "ablations",
+      title = "Ablations",
+      tasks = {
+        "C->A", "C->W", "C->D", "A->C", "A->W", "A->D",
+        "W->C", "W->A", "W->D", "D->C", "D->A", "D->W",
+      },
+      methods = {
+        "dlc",
+        "idl",
+        { "idl", as = "no-weighting", weighting = false },
+        { "idl", as = "no-balance", balance = false },
+        { "idl", as = "no-stopping", stopping = false },
+      },
+      compare = { { "idl", "no-weighting" }, { "idl", "no-balance" }, { "idl", "no-stopping" } },
+    },
+  },
+}

@@ -1,0 +1,25 @@
+return {
+  title = "Face recognition under blur and other lightings, with no target labels",
+  about = "The source is each person's odd-numbered pictures, sharp. A target is the even-numbered "
+    .. "ones, which have other lightings, under Gaussian blur (standard deviation 1 or 2 pixels) "
+    .. "or horizontal motion blur (7 or 13 pixels long). idl-forced ignores the stopping rule and "
+    .. "makes three rounds.",
+  chosen = "The settings of idl-objects, unchanged. Other preprocessing and another lambda were "
+    .. "tried for idl on two blurs of these faces, and not adopted.",
+  dataset = "yale-b",
+  tasks = { "sharp->gauss1", "sharp->gauss2", "sharp->motion7", "sharp->motion13" },
+  seed = 1,
+  methods = {
+    "nn",
+    "svm",
+    "source-only",
+    { "gfk", dim = 20 },
+    "sa",
+    "coral",
+    "jda",
+    "dlc",
+    "idl",
+    { "idl", as = "idl-forced", stopping = false, rounds = 3 },
+  },
+  compare = { { "idl", "dlc" }, { "idl", "idl-forced" } },
+}
