@@ -1,5 +1,7 @@
 -- Section 6.1 of the SDDL paper, on a licence holder's own face crops.  They may lie at any depth
 -- of the folder, under their original names: SUBJECT_SESSION_RECORDING_CAMERA_LIGHT.png.
+-- The paper does not list its 129 subjects.  Those who appear in every session of the folder are
+-- taken.  This has been run on generated images only.
 local function pose(camera)
   return { where = { camera = camera, recording = 1, session = { 1, 2 } } }
 end
@@ -11,6 +13,7 @@ return {
   fields = { "label", "session", "recording", "camera", "light" },
   size = { 24, 32 },
   normalise = "equalize",
+  in_every = "session",
   train = { session = 1, light = { 1, 4, 7, 12, 17 } },
   test = { session = 2 },
   domains = {

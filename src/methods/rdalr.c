@@ -10,7 +10,8 @@
  * rows.  No label enters the turns.
  *
  * Departures: the paper turns all D features, at D^3 a round, and gives no alpha or beta.  The
- * machine here is linear.
+ * machine here is linear.  The default `penalty` stops the solver short of a minimum: the objective
+ * sees no labels, and the turns that minimise it mix up the classes.
  *
  * Jhuo, Liu, Lee and Chang, "Robust visual domain adaptation with low-rank reconstruction", CVPR
  * 2012. */
@@ -73,6 +74,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         .strengths = frame.values,
         .alpha = dadl_real(cx, model, "alpha"),
         .beta = dadl_real(cx, model, "beta"),
+        .penalty = dadl_real(cx, model, "penalty"),
         .rounds = dadl_integer(cx, model, "rounds"),
     };
     const dadl_lowrank_solution found = dadl_lowrank(cx, &reconstruction);
@@ -100,6 +102,8 @@ static const dadl_parameter parameters[] = {
      "principal directions in which the sources are turned; auto: twice the classes"},
     {"alpha", DADL_REAL, "1", 1e-4, 1e3, NULL, "cost of calling a source row an outlier"},
     {"beta", DADL_REAL, "1", 0, 1e3, NULL, "weight of the several sources' joint rank"},
+    {"penalty", DADL_REAL, "1", 1e-7, 1e3, NULL,
+     "the solver's first penalty; lower lets the sources turn further"},
     {"rounds", DADL_INTEGER, "200", 0, 1000, NULL,
      "most rounds of the solver; 0 leaves the sources unturned"},
     DADL_COST_PARAMETER,

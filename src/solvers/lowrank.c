@@ -8,9 +8,10 @@
  * Each round minimises exactly over F and J (shrink singular values), W (a polar factor), Z (least
  * squares) and E (shrink rows), then moves the multipliers and raises the penalty mu.
  *
- * The problem is not convex in W, so the start matters.  It is feasible, with W = I, and mu starts
- * at the scale of the data.  From the customary zeros and mu = 1e-7, the first W step aims at
- * minus its own rows and reflects them.
+ * The problem is not convex in W, so the start matters.  It is feasible, with W = I.  A step is
+ * of the order 1 / mu and mu grows geometrically, so the first mu bounds the whole journey: the
+ * method ends at a feasible point, which need not be stationary.  A first mu near 1 keeps W near I;
+ * a tenth of that reaches a lower objective, at a W that has forgotten its start.
  *
  * Jhuo, Liu, Lee and Chang, "Robust visual domain adaptation with low-rank reconstruction", CVPR
  * 2012, who find W by least squares and orthogonalise it afterwards. */
@@ -131,7 +132,7 @@ static double ascend(gsl_matrix *multiplier, const gsl_matrix *left, const gsl_m
 static state feasible_start(dadl_context *cx, const dadl_lowrank_problem *p)
 {
     const size_t d = p->rows->size2;
-    state s = {.problem = p, .a = dadl_copy(cx, p->rows), .mu = fmax(1, p->beta)};
+    state s = {.problem = p, .a = dadl_copy(cx, p->rows), .mu = p->penalty * fmax(1, p->beta)};
     gsl_matrix **blank[] = {&s.z, &s.e, &s.f, &s.j, &s.y, &s.u, &s.v};
     for (size_t i = 0; i < DADL_COUNT(blank); i++) {
         *blank[i] = dadl_zeros(cx, p->rows->size1, d);

@@ -12,7 +12,8 @@ typedef struct {
     size_t sources;          /* with one, the last term is constant */
     const double *strengths; /* d: the target's singular values, along the d axes */
     double alpha, beta;
-    size_t rounds; /* at most */
+    double penalty; /* the first mu, times beta if that is above 1 */
+    size_t rounds;  /* at most */
 } dadl_lowrank_problem;
 
 typedef struct {

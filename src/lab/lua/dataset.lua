@@ -68,6 +68,17 @@ local function passing(rows, filter, key)
   return #kept > 0 and kept or util.fail("no row passes the filter `%s`; widen it", key)
 end
 
+-- Those of the numbered rows whose class has rows with every value of the field.
+local function in_every(rows, numbers, field)
+  util.at("in_every", schema.known, "field", field, util.keys(rows[1]))
+  local values, complete = #util.distinct(rows, field), {}
+  for _, class in ipairs(util.group(rows, "label")) do
+    complete[class[1].label] = #util.distinct(class, field) == values
+  end
+  local kept = util.filter(numbers, function(i) return complete[rows[i].label] end)
+  return #kept > 0 and kept or util.fail("no class has rows in every %s; add those missing", field)
+end
+
 local function with_matrix(domain, x)
   local rows, columns, digest = core.describe(x)
   return util.merge(domain, { x = x, rows = rows, columns = columns, digest = digest })
@@ -121,6 +132,7 @@ local build = util.remember(function(name, keys, folder, seed, requests, request
     row.row, row.nth = i, seen[row.label]
   end
   local numbers = passing(all, keys.where, "where")
+  numbers = keys.in_every and in_every(all, numbers, keys.in_every) or numbers
   local rows = util.pick(all, numbers)
   local shape = keys.size or keys.shape or {}
   local domain = with_matrix({

@@ -66,7 +66,8 @@ grammar.domain = {
     classes = s.whole(2, 10000), features = count, centres = s.list(s.list(real)), rows = count,
     spread = s.number(0, 1e6), shift = s.number(0, 1e6),
   }, "rows"),
-  rename = s.map(s.text), where = filter, train = filter, test = filter, degrade = degrade,
+  rename = s.map(s.text), in_every = s.name,
+  where = filter, train = filter, test = filter, degrade = degrade,
 }
 
 local domain = util.merge(grammar.domain, { takes = s.list(s.record(grammar.domain)) })
