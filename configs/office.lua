@@ -7,6 +7,11 @@ office.shared_classes = {
   "laptop_computer", "monitor", "mouse", "mug", "projector",
 }
 
+-- Every ordered pair of the four domains, in the order of the literature.
+office.pairs = {
+  "C->A", "C->W", "C->D", "A->C", "A->W", "A->D", "W->C", "W->A", "W->D", "D->C", "D->A", "D->W",
+}
+
 -- A domain of Saenko's SURF histograms: all 31 classes, or those listed.
 function office.saenko(domain, classes, codebook)
   return {

@@ -29,10 +29,7 @@ return {
     {
       name = "ablations",
       title = "Ablations",
-      tasks = {
-        "C->A", "C->W", "C->D", "A->C", "A->W", "A->D",
-        "W->C", "W->A", "W->D", "D->C", "D->A", "D->W",
-      },
+      tasks = require("office").pairs,
       methods = {
         "dlc",
         "idl",

@@ -10,9 +10,7 @@ return {
     .. "optimistic. SVM costs are cross-validated on the source. The SVM's pairwise voting and "
     .. "jda's form are those that came nearest to the quoted rows.",
   dataset = "office-caltech-gong",
-  tasks = {
-    "C->A", "C->W", "C->D", "A->C", "A->W", "A->D", "W->C", "W->A", "W->D", "D->C", "D->A", "D->W",
-  },
+  tasks = require("office").pairs,
   seed = 1,
   methods = {
     "nn",
@@ -24,7 +22,8 @@ return {
     "jda",
     "dlc",
     "idl",
+    "bridge",
   },
-  compare = { { "idl", "dlc" }, { "idl", "svm" }, { "idl", "coral" } },
+  compare = { { "idl", "dlc" }, { "idl", "svm" }, { "idl", "coral" }, { "bridge", "idl" } },
   published = "idl-objects",
 }

@@ -17,6 +17,7 @@ return {
     "gmlda",
     { "fddl", atoms = 5, preprocess = images, unlabelled = false },
     { "sddl", kernel = "linear", atoms = 5, preprocess = images, unlabelled = false },
+    "bridge",
     { "target-only", kernel = "linear", preprocess = images, unlabelled = false },
     { "source-only", kernel = "linear", preprocess = images, unlabelled = false },
     { "pooled", kernel = "linear", preprocess = images, unlabelled = false },

@@ -22,6 +22,7 @@ return {
     shekhar.fddl(),
     shekhar.sddl(),
     shekhar.sddl { as = "sddl-paper-start", start = "paper", published = "sddl" },
+    "bridge",
     "target-only",
     "source-only",
     "pooled",
@@ -30,6 +31,8 @@ return {
     { "sddl", "target-only" },
     { "sddl", "sddl-paper-start" },
     { "sddl", "fddl" },
+    { "bridge", "sddl" },
+    { "bridge", "target-only" },
   },
   published = "table2a",
 }

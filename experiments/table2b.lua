@@ -17,6 +17,7 @@ return {
     "rdalr",
     shekhar.fddl31(),
     shekhar.sddl31(),
+    "bridge",
     "target-only",
     "source-only",
     "pooled",
@@ -24,6 +25,7 @@ return {
   compare = {
     { "sddl", "target-only" },
     { "sddl", "fddl" },
+    { "bridge", "target-only" },
   },
   published = "table2b",
 }
