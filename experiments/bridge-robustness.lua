@@ -12,9 +12,9 @@ return {
   about = "start is Bridge before its first round. Trust is the weight that Bridge gives the source.",
   chosen = bridge.chosen,
   dataset = "office-caltech-gong",
-  tasks = { "C->A", "A->W", "W->D", "D->C" },
+  tasks = { "C->A", "W->C", "C->D", "A->W", "D->A", "W->D" },
   split = { source = 20, target = 3 },
-  trials = 5,
+  trials = 10,
   seed = 1,
   methods = { "bridge", "target-only", "pooled" },
   parts = {

@@ -1,11 +1,11 @@
--- Three classes around the origin, turned by some degrees.
+-- Three classes in a fan, turned by some degrees.
 local function domain(turn)
   local centres = {}
   for class = 1, 3 do
-    local angle = math.rad(60 * class - 42 + turn)
+    local angle = math.rad(40 * class - 20 + turn)
     centres[class] = { 3 * math.cos(angle), 3 * math.sin(angle) }
   end
-  return { generate = { classes = 3, features = 2, rows = 20, spread = 0.42, centres = centres } }
+  return { generate = { classes = 3, features = 2, rows = 20, spread = 0.3, centres = centres } }
 end
 
 return {
@@ -15,8 +15,8 @@ return {
   chosen = "The points and the settings were chosen to make the picture clear. It is an "
     .. "illustration, not evidence.",
   dataset = {
-    title = "Three generated classes in the plane; the target is the source turned by 24 degrees",
-    domains = { source = domain(0), target = domain(24) },
+    title = "Three generated classes in the plane; the target is the source turned by 16 degrees",
+    domains = { source = domain(0), target = domain(16) },
   },
   tasks = { "source->target" },
   seed = 1,

@@ -2,7 +2,7 @@
 set lmargin at screen sx(170); set rmargin at screen sx(730)
 set tmargin at screen sy(30); set bmargin at screen sy(canvas_height - 55)
 set xlabel 'rank of domain'; set ylabel 'accuracy (%)'
-set offsets graph 0.06, graph 0.06, graph 0.04, graph 0.1
+set logscale x; set offsets 0, 0, graph 0.04, graph 0.1
 set key top right
 low(k) = accuracy[k] < accuracy[k + 1] ? accuracy[k] : accuracy[k + 1]
 do for [k = 1:cells:2] {

@@ -27,29 +27,32 @@
 #include "methods/kernel_map.h"
 #include "methods/seen.h"
 #include "solvers/graph.h"
+#include "solvers/pca.h"
 #include "solvers/shares.h"
 #include "solvers/smoother.h"
 
 #include <float.h>
 #include <math.h>
 
-enum { FEWEST_TO_STANDARDISE = 10, TRUST_SWEEPS = 100, HOPS = 6 };
+enum { FEWEST_TO_STANDARDISE = 10, TRUST_SWEEPS = 100, HOPS = 6, FEWEST_AXES = 30 };
 static const double POLE = 2;           /* a constant feature, so that the sphere keeps lengths */
 static const double LEAST_SKILL = 1e-3; /* a lone source without skill is still all there is */
-static const double CAUTION = 0.8;      /* of the trust that the evidence supports */
+static const double CAUTION = 0.9;      /* of the trust that the evidence supports */
 static const double MOST_TRUST = 2.5;   /* as a multiple of skill */
 static const double ATOM_PRIOR = 0.3;   /* the pull of each atom toward its class's code */
-static const double START_SHARE = 1.0 / 3; /* of Z_0 in every round's Z, against drift */
-static const double MOST_SMOOTHING = 0.75;
+static const double START_SHARE = 0.4;  /* of Z_0 in every round's Z, against drift */
+static const double MOST_SMOOTHING = 0.6, DISCORD = 0.8;
+static const double OFFSET_LABELS =
+    6; /* labels a class at which half of P_t's offset is believed */
 static const double TEMPERATURE = 2.0 / 3;       /* for codes of unit mean square */
 static const double UNCLEAR = 0.35, CLEAR = 0.7; /* full balancing below, and none above */
 static const double LAST_RIDGE = 0.05; /* as a share of `ridge`: the last fit keeps close */
 
 static const dadl_parameter parameters[] = {
-    {"rounds", DADL_INTEGER, "7", 0, 100, NULL,
+    {"rounds", DADL_INTEGER, "6", 0, 100, NULL,
      "passes over the unlabelled rows; 0 is the unadapted start, 1 has no supportive samples"},
     {"neighbours", DADL_INTEGER, "5", 0, 100, NULL, "rows that each row's code is smoothed over"},
-    {"balance", DADL_REAL, "0.92", 0, 1, NULL, "strongest pull toward the expected class shares"},
+    {"balance", DADL_REAL, "0.7", 0, 1, NULL, "strongest pull toward the expected class shares"},
     {"ridge", DADL_REAL, "0.2", 1e-6, 1e6, NULL, "penalty on the projections"},
     {"root", DADL_FLAG, "auto", 0, 0, NULL, "take square roots; true if no feature is negative"},
     {"learn_trust", DADL_FLAG, "true", 0, 0, NULL, "if false, the sources share a trust of 1"},
@@ -174,6 +177,23 @@ static gsl_matrix *known_classes(dadl_context *cx, dadl_model *model, const dadl
     }
     dadl_store_seen(cx, model, known, count);
     return dadl_transpose(cx, dadl_one_hot(cx, known, count, problem->classes));
+}
+
+/* Neighbours are sought on the leading principal axes, three a class, which leaves noise out. */
+static dadl_graph neighbours(dadl_context *cx, const bridge *b)
+{
+    const size_t classes = b->known->size2;
+    const size_t count =
+        DADL_MIN(dadl_integer(cx, b->model, "neighbours"), b->x->size1 / (2 * classes));
+    const size_t axes = DADL_MAX(3 * classes, FEWEST_AXES);
+    if (count == 0 || b->x->size2 <= axes) {
+        return dadl_graph_new(cx, b->x, count, b->rng);
+    }
+    const dadl_mark mark = dadl_enter(cx);
+    const gsl_matrix *sample = dadl_sample_rows(cx, b->rng, b->x, DADL_GRAPH_GROUP);
+    gsl_matrix *x = dadl_centred(cx, dadl_mul_nt(cx, b->x, dadl_pca(cx, sample, axes).vectors));
+    dadl_unit_rows(x);
+    return dadl_graph_new(cx, dadl_keep(cx, mark, x), count, b->rng);
 }
 
 /* Step 2: projections */
@@ -337,6 +357,20 @@ static gsl_matrix *rescale(gsl_matrix *z, const gsl_matrix *part, double size)
     return z;
 }
 
+/* A P_t from a few labels favours some classes on all rows alike, by chance, and the rounds would
+ * amplify that.  This draws its mean toward that of the labels' codes. */
+static void temper_offset(dadl_context *cx, const bridge *b, gsl_matrix *z0)
+{
+    if (b->hot->size1 == 0) {
+        return;
+    }
+    gsl_matrix *offset =
+        dadl_mean_row(cx, unlabelled(cx, b, dadl_difference(cx, z0, from_sources(cx, b))));
+    dadl_add(cx, offset, -1, dadl_mean_row(cx, codes_of(cx, b->hot)));
+    const double labels = (double)b->hot->size1 / (double)z0->size2;
+    dadl_add_row(cx, z0, -OFFSET_LABELS / (OFFSET_LABELS + labels), offset);
+}
+
 typedef struct {
     double smoothing, balance;
     const gsl_matrix *shares;
@@ -362,7 +396,7 @@ static policy choose_policy(dadl_context *cx, const bridge *b, const gsl_matrix 
     for (size_t s = 0; s < b->problem->sources; s++) {
         dadl_add(cx, counts, classes / (2 * (double)b->problem->sources), b->sources[s].counts);
     }
-    return (policy){MOST_SMOOTHING * fmax(1 - CAUTION * excess * excess, 0), balance,
+    return (policy){MOST_SMOOTHING * fmax(1 - DISCORD * excess * excess, 0), balance,
                     dadl_expected_shares(cx, counts)};
 }
 // [/bridge-policy]
@@ -449,8 +483,10 @@ static void record_guess(dadl_context *cx, const bridge *b, const gsl_matrix *sc
 }
 
 /* Steps 4 and 5.  Returns the dictionary. */
-static gsl_matrix *grow(dadl_context *cx, const bridge *b, const gsl_matrix *z0, size_t rounds)
+static gsl_matrix *grow(dadl_context *cx, const bridge *b, gsl_matrix *z0, size_t rounds)
 {
+    record_guess(cx, b, z0);
+    temper_offset(cx, b, z0);
     const policy how = choose_policy(cx, b, z0);
     const dadl_lift lift = dadl_lift_rows(cx, b->model, b->x, b->rng);
     const dadl_smoother ridge = regression(cx, b, &lift, 1);
@@ -459,7 +495,6 @@ static gsl_matrix *grow(dadl_context *cx, const bridge *b, const gsl_matrix *z0,
                                   : DADL_NEW(cx, double, z0->size1);
     gsl_matrix *anchor = dadl_copy(cx, z0);
     rescale(anchor, unlabelled(cx, b, anchor), START_SHARE);
-    record_guess(cx, b, z0);
 
     // [bridge-rounds]
     gsl_matrix *atoms = dictionary(cx, b, dadl_zeros(cx, z0->size1, z0->size2), z0);
@@ -512,13 +547,11 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     standardise(cx, &b, rows);
     b.x = features(cx, model, problem->sources, rows);
     b.hot = one_hot(cx, &b, target);
-    const size_t half_a_class = rows->size1 / (2 * b.known->size2);
-    b.graph =
-        dadl_graph_new(cx, b.x, DADL_MIN(dadl_integer(cx, model, "neighbours"), half_a_class), rng);
+    b.graph = neighbours(cx, &b);
     for (size_t s = 0; s < problem->sources; s++) {
         b.sources[s] = fit_source(cx, &b, s);
     }
-    const gsl_matrix *z0 = start(cx, &b);
+    gsl_matrix *z0 = start(cx, &b);
     const size_t rounds = target->unlabelled->size1 ? dadl_integer(cx, model, "rounds") : 0;
     const gsl_matrix *atoms = rounds ? grow(cx, &b, z0, rounds) : dadl_identity(cx, z0->size2);
     dadl_put(cx, model->parts, "dictionary", dadl_mul(cx, b.known, atoms));

@@ -81,8 +81,10 @@ test_columns_by_name_and_labels_from_elsewhere() {
     for file in s t test; do
         awk 'NR == 1 { sub(/^label/, "fruit") } { print (NR > 1 ? NR : "id") "," $0 }' $file.csv >$file-id.csv
     done
-    "$DADL" fit -m svm -s s-id.csv -t t-id.csv --label fruit -o id.mat 2>err
-    contains err "feature 'id' counts the rows"
+    refuses 1 "--ignore 'id'" "$DADL" fit -m svm -s s-id.csv -t t-id.csv --label fruit -o id.mat
+    sed 1s/^id/serial/ s-id.csv >serial.csv
+    "$DADL" fit -m svm -s serial.csv -t serial.csv --label fruit -o id.mat 2>err
+    contains err "feature 'serial' counts the rows"
     "$DADL" fit -m svm -s s-id.csv -t t-id.csv --label fruit --ignore id -o id.mat
     "$DADL" predict id.mat test-id.csv | cmp - plain
     reaches 70 id.mat test-id.csv --label fruit
@@ -126,10 +128,10 @@ test_evaluate_lists_confusions_of_many_classes() {
 
 test_search_is_recorded_in_the_model() {
     small_files
-    "$DADL" fit -m sa --search dim=1,6 --search preprocess=center:unit,zscore -s s.csv -t t.csv -o m.mat 2>err
+    "$DADL" fit -m sa --search dim=1,6 --search preprocess=center:unit,zscore -s s.csv -t test.csv -o m.mat 2>err
     contains err "search: chose dim=6"
     "$DADL" inspect m.mat | tr -s ' \n' ' ' >out
-    contains out "of 4 candidates by 3-fold cross-validation on 12 labelled target rows"
+    contains out "of 4 candidates by 5-fold cross-validation on 40 labelled target rows"
     contains out " dim 6 "
     contains out "'apple', 'pear', 'plum', 'quince'"
 }

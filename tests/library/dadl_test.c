@@ -2,6 +2,7 @@
 #include "core/text.h"
 #include "dadl.h"
 #include "methods/registry.h"
+#include "support/files.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -32,19 +33,6 @@ static dadl_classifier *fresh(dadl_context *cx)
     return classifier;
 }
 
-static void remove_file(void *path)
-{
-    unlink(path);
-}
-
-static const char *scratch_file(dadl_context *cx)
-{
-    char *path = dadl_format(cx, "%s/dadl-test-XXXXXX", P_tmpdir);
-    close(mkstemp(path));
-    dadl_defer(cx, remove_file, path);
-    return path;
-}
-
 #define EXPECT_OK(c, call) cr_assert((call) == DADL_OK && !*dadl_error(c), "%s", dadl_error(c))
 #define EXPECT_FAILURE(c, call, text)                                                              \
     cr_expect((call) == DADL_FAILED && strstr(dadl_error(c), text), "%s", dadl_error(c))
@@ -55,7 +43,7 @@ CASE(library, a_loaded_model_answers_one_row_as_the_fitted_one_answered_all)
     const dadl_data source = data_of(cx, &t.problem.domains[0]);
     const dadl_data target = data_of(cx, &t.problem.domains[1]);
     const dadl_data test = {t.test->data, t.test->size1, t.test->size2, NULL};
-    const char *path = scratch_file(cx);
+    const char *path = scratch_path(cx, "model.mat");
     const char **labels = DADL_NEW(cx, const char *, test.rows);
     double *confidences = DADL_NEW(cx, double, test.rows);
     dadl_classifier *fitted = fresh(cx);
@@ -104,7 +92,7 @@ CASE(library, a_failure_says_why_and_keeps_what_was_learned)
     EXPECT_FAILURE(c,
                    dadl_predict(c, &(dadl_data){(const double[]){1, NAN}, 2, 1, NULL}, NULL, NULL),
                    "data.values[1] is not a finite number");
-    const char *empty = scratch_file(cx);
+    const char *empty = scratch_path(cx, "model.mat");
     EXPECT_FAILURE(c, dadl_load(c, empty), empty);
     EXPECT_FAILURE(NULL, dadl_load(NULL, empty), "no classifier");
 

@@ -73,8 +73,8 @@ CASE(sgf, axes_lie_on_the_path_from_the_sources_mean)
     ASSERT_CLOSE(dadl_mul(cx, axes, dadl_scatter(cx, span)), axes, 1e-7);
 }
 
-/* The domains are far apart, and the source's classes are renamed in each of three ways.  Plain
- * distance can be right about a row under only one of them. */
+/* The domains are far apart, and the source's classes are renamed in each of three ways.  A method
+ * that ignores the target's labels can be right about a row under only one of them. */
 CASE(metric, learns_whichever_correspondence_the_labels_give)
 {
     toy_shape shape = easy_shape();
@@ -86,10 +86,10 @@ CASE(metric, learns_whichever_correspondence_the_labels_give)
         for (size_t i = 0; i < t.problem.domains[0].x->size1; i++) {
             y[i] = (y[i] + 1) % 3;
         }
-        plain += accuracy(cx, trained(cx, "metric", "slack=0.001", &t.problem), &t) / 3;
+        plain += accuracy(cx, trained(cx, "source-only", "", &t.problem), &t) / 3;
         cr_assert_gt(accuracy(cx, trained(cx, "metric", "", &t.problem), &t), 0.9);
     }
-    cr_assert_lt(plain, 0.6);
+    cr_assert_lt(plain, 0.4);
 }
 
 REFUSAL(metric, states_its_need_for_memory, "work space")

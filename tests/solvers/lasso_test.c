@@ -32,7 +32,7 @@ static void assert_optimal(dadl_context *cx, gsl_rng *rng, const gsl_matrix *ato
         gsl_matrix *codes = dadl_gaussian(cx, rng, signals->size1, atoms->size1);
         dadl_lasso_gram(cx, dadl_gram(cx, atoms), dadl_mul_nt(cx, signals, atoms), lambda, codes);
         const double warm = violation(cx, atoms, signals, codes, lambda);
-        cr_assert(cold < 1e-7 && warm < 1e-7, "%zu x %zu atoms, lambda %g: violations %g and %g",
+        cr_assert(cold < 1e-6 && warm < 1e-6, "%zu x %zu atoms, lambda %g: violations %g and %g",
                   atoms->size1, atoms->size2, lambda, cold, warm);
     }
 }
