@@ -9,7 +9,7 @@
  *   a   weight   k       their coefficients
  *   U   factor   k x k   upper triangular, with U'U = G_SS
  *
- * Steps: (0) guess S by a few sweeps of coordinate descent; (1) with S and s fixed the cost is
+ * Steps: (0) guess S by coordinate descent (lasso_guess.c); (1) with S and s fixed the cost is
  * quadratic, so solve G_SS z = c_S - lambda s; (2) move from a toward z, and if a weight reaches
  * zero on the way, drop its atom and return to (1); (3) admit the atom that most violates
  * |r| <= lambda and return to (1), or stop if none does.  The cost falls at every move, so no
@@ -24,8 +24,6 @@
 #include "core/parallel.h"
 #include "solvers/lasso_guess.h"
 #include "solvers/vector.h"
-
-enum { BLOCK = 192 }; /* signals a thread takes at a time */
 
 /* A violation below this share of the largest correlation is rounding. */
 static const double SLACK = 1e-11;
@@ -104,6 +102,7 @@ DADL_INLINE void remove_position(active_set *s, size_t position, size_t rows)
     }
 }
 
+/* One vector of row i of the factor, before it is scaled. */
 DADL_INLINE void eliminate(const active_set *s, size_t i, size_t first)
 {
     const double *g = dadl_row(s->gram, s->atom[i]);
@@ -319,7 +318,7 @@ static void code_all(dadl_context *cx, batch b)
     dadl_assign(cx, gram, b.gram);
     b.gram = gram;
     b.rough = dadl_rough_lasso_of(cx, gram, b.lambda);
-    dadl_parallel(cx, b.inputs->size1, BLOCK, code_block, &b);
+    dadl_parallel(cx, b.inputs->size1, dadl_signals_per_block(b.inputs->size1), code_block, &b);
     dadl_leave(cx, mark);
 }
 

@@ -21,8 +21,6 @@
 #include "core/parallel.h"
 #include "solvers/vector.h"
 
-enum { BLOCK = 192 }; /* signals a thread takes at a time */
-
 /* A correlation below this share of the signal's first is rounding. */
 static const double EXHAUSTED = 1e-10;
 
@@ -30,8 +28,7 @@ typedef struct {
     const gsl_matrix *gram;
     const double *scales; /* 1 / length of each atom; 0 for a zero atom */
     size_t sparsity;
-    const gsl_matrix *atoms; /* NULL if the inputs are correlations already */
-    const gsl_matrix *inputs;
+    const gsl_matrix *atoms, *signals;
     gsl_matrix *codes;
 } batch;
 
@@ -106,44 +103,26 @@ static void code_block(dadl_context *cx, size_t first, size_t count, void *argum
     for (size_t k = 0; k < most; k++) {
         p.basis[k] = DADL_NEW(cx, double, n);
     }
-    const gsl_matrix *inputs = dadl_rows(cx, b->inputs, first, count);
     gsl_matrix *codes = dadl_rows(cx, b->codes, first, count);
-    if (b->atoms) {
-        dadl_gemm(cx, "NT", 1, inputs, b->atoms, 1, codes);
-    } else {
-        dadl_assign(cx, codes, inputs);
-    }
+    dadl_gemm(cx, "NT", 1, dadl_rows(cx, b->signals, first, count), b->atoms, 1, codes);
     for (size_t i = 0; i < count; i++) {
         pursue_signal(b, &p, dadl_row(codes, i));
     }
 }
 
-static gsl_matrix *code_all(dadl_context *cx, const gsl_matrix *products, const gsl_matrix *atoms,
-                            const gsl_matrix *inputs, size_t sparsity)
-{
-    const size_t n = products->size1;
-    gsl_matrix *gram = dadl_padded_zeros(cx, n, n);
-    dadl_assign(cx, gram, products);
-    const double *scales = dadl_inverse_lengths(cx, gram);
-    dadl_scale_rows(gram, scales);
-    dadl_scale_columns(gram, scales);
-    batch b = {gram,  scales, DADL_MIN(sparsity, n),
-               atoms, inputs, dadl_zeros(cx, inputs->size1, n)};
-    dadl_parallel(cx, inputs->size1, BLOCK, code_block, &b);
-    return b.codes;
-}
-
 gsl_matrix *dadl_omp(dadl_context *cx, const gsl_matrix *atoms, const gsl_matrix *signals,
                      size_t sparsity)
 {
-    dadl_require_room(cx, "a Gram matrix", atoms->size1, atoms->size1, "use fewer atoms");
+    const size_t n = atoms->size1;
+    dadl_require_room(cx, "a Gram matrix", n, n, "use fewer atoms");
     const dadl_mark mark = dadl_enter(cx);
-    return dadl_keep(cx, mark, code_all(cx, dadl_gram(cx, atoms), atoms, signals, sparsity));
-}
-
-gsl_matrix *dadl_omp_gram(dadl_context *cx, const gsl_matrix *gram, const gsl_matrix *correlations,
-                          size_t sparsity)
-{
-    const dadl_mark mark = dadl_enter(cx);
-    return dadl_keep(cx, mark, code_all(cx, gram, NULL, correlations, sparsity));
+    gsl_matrix *gram = dadl_padded_zeros(cx, n, n);
+    dadl_assign(cx, gram, dadl_gram(cx, atoms));
+    const double *scales = dadl_inverse_lengths(cx, gram);
+    dadl_scale_rows(gram, scales);
+    dadl_scale_columns(gram, scales);
+    batch b = {gram,  scales,  DADL_MIN(sparsity, n),
+               atoms, signals, dadl_zeros(cx, signals->size1, n)};
+    dadl_parallel(cx, signals->size1, dadl_signals_per_block(signals->size1), code_block, &b);
+    return dadl_keep(cx, mark, b.codes);
 }

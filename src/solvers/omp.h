@@ -12,8 +12,4 @@
 gsl_matrix *dadl_omp(dadl_context *cx, const gsl_matrix *atoms, const gsl_matrix *signals,
                      size_t sparsity);
 
-/* The same from the Gram matrix (K x K) and the signals' products with the atoms (N x K). */
-gsl_matrix *dadl_omp_gram(dadl_context *cx, const gsl_matrix *gram, const gsl_matrix *correlations,
-                          size_t sparsity);
-
 #endif

@@ -16,6 +16,13 @@
 /* An atom depends on others when less than this share of its squared length lies outside them. */
 #define DADL_DEPENDENT 1e-11
 
+/* How many signals a thread takes at a time: a quarter of them, within bounds.  BLAS repacks the
+ * atoms for every block, so small blocks are slow. */
+static inline size_t dadl_signals_per_block(size_t signals)
+{
+    return DADL_MIN(DADL_MAX((signals + 3) / 4, 128), 640);
+}
+
 /* The sum of the entries' magnitudes. */
 static inline double dadl_norm1(const gsl_matrix *a)
 {
@@ -117,8 +124,19 @@ DADL_INLINE double dadl_peak(const double *x, size_t n)
 /* The first position whose magnitude ties with `peak`; n if there is none. */
 DADL_INLINE size_t dadl_first_at(const double *x, size_t n, double peak)
 {
+    enum { WIDE = 4 * DADL_LANES };
     const double level = (1 - DADL_TIE) * peak;
     size_t first = 0;
+    for (; first + WIDE <= n; first += WIDE) {
+        uint64_t found = 0;
+#pragma GCC unroll 1
+        for (size_t j = 0; j < WIDE; j++) {
+            found |= fabs(x[first + j]) >= level;
+        }
+        if (found) {
+            break;
+        }
+    }
     while (first < n && !(fabs(x[first]) >= level)) {
         first++;
     }

@@ -65,8 +65,6 @@ CASE(omp, matches_the_textbook_algorithm)
         const gsl_matrix *code = dadl_omp(cx, atoms, signal, 11);
         ASSERT_CLOSE(dadl_difference(cx, signal, dadl_mul(cx, code, atoms)),
                      textbook_residual(cx, unit_atoms, signal, 11), 1e-11);
-        ASSERT_CLOSE(dadl_omp_gram(cx, dadl_gram(cx, atoms), dadl_mul_nt(cx, signal, atoms), 11),
-                     code, 1e-11);
     }
 }
 
