@@ -38,15 +38,17 @@ ifneq ($(and $(TRIALS),$(filter verify reference,$(MAKECMDGOALS))),)
 $(error a quick look is never verified or kept as reference; leave out TRIALS)
 endif
 
-verify: $(CHECKED:%=build/done/%) ## compare the results with tests/reference/ (SPEC=name: one spec)
+verify: $(CHECKED:%=build/done/%) ## compare the results with tests/reference/, and check the report (SPEC=name: one spec)
 	@status=0; for name in $(CHECKED); do \
 	  if [ ! -e build/done/$$name ]; then status=1; echo "$$name could not run, so it is not verified" >&2; \
 	  elif [ ! -e tests/reference/$$name.csv ]; then status=1; \
 	    echo "$$name has no reference; write it with 'make reference SPEC=$$name'" >&2; \
 	  else build/dadl verify reports/$$name.csv tests/reference/$$name.csv || status=1; fi; \
 	done; exit $$status
+	$(if $(SPEC)$(MULTIPIE),,@$(MAKE) verify-report)
 
 reference: $(CHECKED:%=build/done/%) ## rewrite tests/reference/ from the results (SPEC=name: one spec)
 	@for name in $(CHECKED); do \
 	  cp reports/$$name.csv build/reference.part && mv build/reference.part tests/reference/$$name.csv || exit 1; \
 	done
+	$(if $(SPEC)$(MULTIPIE),,@$(MAKE) build/report/page.md && lua5.4 paper/lua/publish.lua force)

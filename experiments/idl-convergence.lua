@@ -10,8 +10,7 @@ return {
   about = "In the first part the stopping rule is ignored, and a ring marks the round that it "
     .. "would keep. 'supportive' is the share of the rows selected so far whose class is right. A "
     .. "curve ends when the target has no rows left.",
-  chosen = "idl's defaults, as in idl-objects, with one thing changed at a time. No default was "
-    .. "changed after this run.",
+  chosen = "idl's defaults, as in idl-objects, with one thing changed at a time.",
   dataset = "office-caltech-gong",
   seed = 1,
   methods = { "idl" },
@@ -35,6 +34,7 @@ return {
         "idl",
         { "idl", as = "no-weighting", weighting = false },
         { "idl", as = "no-balance", balance = false },
+        { "idl", as = "no-margin", margin = 0 },
         { "idl", as = "no-stopping", stopping = false },
       },
       compare = { { "idl", "no-weighting" }, { "idl", "no-balance" }, { "idl", "no-stopping" } },

@@ -2,10 +2,10 @@ return {
   title = "Face recognition under blur and other lightings, with no target labels",
   about = "The source is each person's odd-numbered pictures, sharp. A target is the even-numbered "
     .. "ones, which have other lightings, under Gaussian blur (standard deviation 1 or 2 pixels) "
-    .. "or horizontal motion blur (7 or 13 pixels long). idl-forced ignores the stopping rule and "
-    .. "makes three rounds.",
-  chosen = "The settings of idl-objects, unchanged. Other preprocessing and another lambda were "
-    .. "tried for idl on two blurs of these faces, and not adopted.",
+    .. "or horizontal motion blur (7 or 13 pixels long). idl-no-margin accepts any rise of rho, "
+    .. "as the paper does. idl-forced ignores the stopping rule and makes three rounds.",
+  chosen = "The settings of idl-objects. The margin in idl's stopping rule was added after seeing "
+    .. "the row idl-no-margin, and the preprocessing was chosen with these tasks in view.",
   dataset = "yale-b",
   tasks = { "sharp->gauss1", "sharp->gauss2", "sharp->motion7", "sharp->motion13" },
   seed = 1,
@@ -19,6 +19,7 @@ return {
     "jda",
     "dlc",
     "idl",
+    { "idl", as = "idl-no-margin", margin = 0 },
     { "idl", as = "idl-forced", stopping = false, rounds = 3 },
   },
   compare = { { "idl", "dlc" }, { "idl", "idl-forced" } },

@@ -20,7 +20,7 @@ return {
   },
   tasks = { "source->target" },
   seed = 1,
-  methods = { { "idl", atoms = 1, supportive = 4, offset = 0, preprocess = "unit" } },
+  methods = { { "idl", atoms = 1, supportive = 4, sigma = 0.05, margin = 0, offset = 0, preprocess = "unit" } },
   sweep = { key = "rounds", values = { 0, 1, 2, 20 } },
   measures = { "kept" },
   probe = "scheme",

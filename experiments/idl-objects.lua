@@ -8,7 +8,7 @@ return {
     .. "on these tasks, and the rules for Q, sigma and epochs were each picked from two or three "
     .. "candidates with these tasks' mean accuracy in view, so idl's figures are a little "
     .. "optimistic. SVM costs are cross-validated on the source. The SVM's pairwise voting and "
-    .. "jda's form are those that came nearest to the quoted rows.",
+    .. "jda's form are those that came nearest to the quoted rows. " .. require("bridge").chosen,
   dataset = "office-caltech-gong",
   tasks = require("office").pairs,
   seed = 1,

@@ -9,7 +9,7 @@ return {
   title = "What SDDL's parts are worth",
   about = "Each row changes one thing in the setting of table2a or table2b. no-source is SDDL on "
     .. "the target's labels alone; landmarks-50 spans each kernel by at most 50 rows.",
-  chosen = "No default was changed after this run.",
+  chosen = "As in table2a.",
   dataset = "office-caltech",
   tasks = shekhar.pairs,
   split = shekhar.split,

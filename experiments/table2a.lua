@@ -9,7 +9,8 @@ return {
     .. "printed metric, sgf and gfk rows belong to Gong's features: see table2a-gong.",
   chosen = "One setting for all tasks. The kernel, mu, nu, atoms and dim of sddl and fddl are the "
     .. "paper's. It gives no lambda, l1, sparsity or rounds. Those are our defaults, which were "
-    .. "picked in pilots with these tasks' accuracy in view, and are a little optimistic.",
+    .. "picked in pilots with these tasks' accuracy in view, and are a little optimistic. "
+    .. require("bridge").chosen,
   dataset = "office-caltech",
   tasks = shekhar.pairs,
   split = shekhar.split,

@@ -6,7 +6,7 @@ return {
     .. "of the printed row: see sddl-ablation. target-only, source-only and pooled are kernel "
     .. "ridge with SDDL's kernel.",
   chosen = "One setting for all tasks. The kernel, mu, nu, atoms and dim of sddl and fddl are the "
-    .. "paper's. The rest are the defaults, as in table2a.",
+    .. "paper's. The rest are the defaults, as in table2a. " .. require("bridge").chosen,
   dataset = "office31",
   tasks = shekhar.triples,
   split = shekhar.split31,

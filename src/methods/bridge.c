@@ -39,8 +39,9 @@ static const double POLE = 2;           /* a constant feature, so that the spher
 static const double LEAST_SKILL = 1e-3; /* a lone source without skill is still all there is */
 static const double CAUTION = 0.9;      /* of the trust that the evidence supports */
 static const double MOST_TRUST = 2.5;   /* as a multiple of skill */
-static const double ATOM_PRIOR = 0.3;   /* the pull of each atom toward its class's code */
-static const double START_SHARE = 0.4;  /* of Z_0 in every round's Z, against drift */
+static const double TRUST_VARIANCE = 0.25; /* of its prior */
+static const double ATOM_PRIOR = 0.3;      /* the pull of each atom toward its class's code */
+static const double START_SHARE = 0.4;     /* of Z_0 in every round's Z, against drift */
 static const double MOST_SMOOTHING = 0.6, DISCORD = 0.8;
 static const double OFFSET_LABELS =
     6; /* labels a class at which half of P_t's offset is believed */
@@ -257,7 +258,7 @@ static source fit_source(dadl_context *cx, const bridge *b, size_t s)
 
 // [bridge-trust]
 /* The labelled target rows follow Y = sum_s u_s skill_s P_s + a Gaussian process, and each u_s has
- * a prior of unit variance.  This moves u from the prior's mean to the most probable value. */
+ * a Gaussian prior.  This moves u from the prior's mean to the most probable value. */
 static void weigh_evidence(dadl_context *cx, const bridge *b, const dadl_smoother *ridge, double *u)
 {
     const size_t sources = b->problem->sources;
@@ -275,12 +276,13 @@ static void weigh_evidence(dadl_context *cx, const bridge *b, const dadl_smoothe
         }
     }
     const double noise = DADL_AT(products, sources, sources) / (double)(y->size1 * (y->size2 - 1));
+    const double pull = noise / TRUST_VARIANCE;
     const double *prior = dadl_matrix_of(cx, 1, sources, u)->data;
     for (size_t step = 0; step < TRUST_SWEEPS * sources; step++) {
         const size_t s = step % sources;
         const double *row = dadl_row(products, s);
-        const double slope = row[sources] - dadl_dot(row, u, sources) + noise * (prior[s] - u[s]);
-        u[s] = fmin(fmax(u[s] + slope / (row[s] + noise), 0), MOST_TRUST);
+        const double slope = row[sources] - dadl_dot(row, u, sources) + pull * (prior[s] - u[s]);
+        u[s] = fmin(fmax(u[s] + slope / (row[s] + pull), 0), MOST_TRUST);
     }
 }
 // [/bridge-trust]

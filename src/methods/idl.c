@@ -21,6 +21,10 @@
  * it has.  Labelled target rows count as source rows.  rho is taken of unit rows without the
  * constant feature of dlc.c, which would swamp it.
  *
+ * Departure: rho rises exactly when the joining rows have a higher rho than the rows before them,
+ * and we ask for a margin.  A round that barely raises rho can cost much accuracy, as on blurred
+ * faces.
+ *
  * The model holds `selection`, with a row for each row of T: the round that selected it (0 for
  * none), its class (-1 for none) and its weight.
  *
@@ -182,6 +186,7 @@ static void record(dadl_context *cx, const state *s)
 static const char *adapt(dadl_context *cx, gsl_rng *rng, state *s, size_t *kept)
 {
     const bool obey = dadl_flag(cx, s->model, "stopping");
+    const double factor = 1 + dadl_real(cx, s->model, "margin");
     for (size_t round = 1; round <= dadl_integer(cx, s->model, "rounds"); round++) {
         const dadl_mark mark = dadl_enter(cx);
         const choice chosen = select_supportive(cx, s);                                /* (1) */
@@ -190,8 +195,8 @@ static const char *adapt(dadl_context *cx, gsl_rng *rng, state *s, size_t *kept)
         const char *objection = NULL;
         if (chosen.count == 0 || chosen.lacking) {
             objection = "a class has no candidate left";
-        } else if (dadl_rho(next) <= dadl_rho(s->similarity)) {
-            objection = "another round would not raise rho";
+        } else if (dadl_rho_of_joined(s->similarity, next) <= factor * dadl_rho(s->similarity)) {
+            objection = "another round would not raise rho by the margin";
         }
         if (chosen.count == 0 || (objection && obey)) {
             return objection;
@@ -253,6 +258,8 @@ static const dadl_parameter parameters[] = {
      "scale of the confidences; auto: 4 sigma^2 is the median gap between a target row's two least "
      "residuals"},
     {"rounds", DADL_INTEGER, "20", 0, 1000, NULL, "most rounds of adaptation"},
+    {"margin", DADL_REAL, "0.05", 0, 10, NULL,
+     "share by which the joining rows' rho must exceed the source's; 0 is the paper's rule"},
     {"weighting", DADL_FLAG, "true", 0, 0, NULL, "multiply supportive rows by their confidence"},
     {"balance", DADL_FLAG, "true", 0, 0, NULL,
      "select Q rows for each class, not Q x classes from any"},

@@ -33,3 +33,10 @@ double dadl_rho(dadl_similarity similarity)
     return similarity.sum > 0 ? sqrt(similarity.sum / pairs) : 0; /* (4) */
 }
 // [/idl-similarity]
+
+double dadl_rho_of_joined(dadl_similarity before, dadl_similarity after)
+{
+    after.sum -= before.sum;
+    after.rows -= before.rows;
+    return dadl_rho(after);
+}

@@ -23,4 +23,7 @@ dadl_similarity dadl_similarity_with(dadl_context *cx, dadl_similarity before,
 /* 0 if either side has no rows. */
 double dadl_rho(dadl_similarity similarity);
 
+/* That of the rows which joined between the two. */
+double dadl_rho_of_joined(dadl_similarity before, dadl_similarity after);
+
 #endif

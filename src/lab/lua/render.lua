@@ -25,34 +25,52 @@ local function wrap(text)
   return table.concat(lines, "\n")
 end
 
--- A table too wide for the terminal continues below, with its names repeated.
-local function terminal_table(t)
-  local lines, widths, blocks = util.append({ t.header }, t.rows), {}, { {} }
-  local names, used = 0, 0
-  for j in ipairs(t.header) do
-    widths[j] = math.max(table.unpack(util.map(lines, function(line) return length(line[j]) end)))
+local function lines_of(t)
+  return util.append({ t.header }, t.rows)
+end
+
+local function widths_of(t)
+  return util.map(t.header, function(_, j)
+    return math.max(table.unpack(util.map(lines_of(t), function(line) return length(line[j]) end)))
+  end)
+end
+
+-- The table as several of at most this many characters across, each with the columns of names.
+function render.narrowed(t, most)
+  local names, used, pieces = 0, math.huge, {}
+  for j, width in ipairs(widths_of(t)) do
     if j <= t.left then
-      names = names + widths[j] + 2
+      names = names + width + 2
     else
-      if used > 0 and names + used + widths[j] > TERMINAL_COLUMNS then
-        blocks[#blocks + 1], used = {}, 0
+      if names + used + width > most then
+        pieces[#pieces + 1], used = util.first(util.keys(t.header), t.left), 0
       end
-      used = used + widths[j] + 2
-      table.insert(blocks[#blocks], j)
+      used = used + width + 2
+      table.insert(pieces[#pieces], j)
     end
   end
-  return table.concat(util.map(blocks, function(block)
-    local shown = util.append(util.first(util.keys(t.header), t.left), block)
-    return table.concat(util.map(lines, function(line)
-      return (table.concat(util.map(shown, function(j)
-        return render.one_line(line[j]) .. (" "):rep(widths[j] - length(line[j]))
+  return util.map(pieces, function(columns)
+    return { left = t.left, header = util.pick(t.header, columns),
+      rows = util.map(t.rows, function(row)
+        return util.merge(util.pick(row, columns), { quoted = row.quoted })
+      end) }
+  end)
+end
+
+local function terminal_table(t)
+  return table.concat(util.map(render.narrowed(t, TERMINAL_COLUMNS), function(piece)
+    local widths = widths_of(piece)
+    return table.concat(util.map(lines_of(piece), function(line)
+      return (table.concat(util.map(line, function(cell, j)
+        return render.one_line(cell) .. (" "):rep(widths[j] - length(cell))
       end), "  "):gsub(" +$", ""))
     end), "\n")
   end), "\n\n")
 end
 
 local function markdown(text)
-  return (render.one_line(text):gsub("[\\`*_<&|%[%]$~^@#]", "\\%0"):gsub("^[>+-]", "\\%0"))
+  return (render.one_line(text):gsub("%->", "→"):gsub("[\\`*_<&|%[%]$~^@#]", "\\%0")
+    :gsub("^[>+-]", "\\%0"))
 end
 
 local function markdown_table(t)
@@ -92,6 +110,8 @@ local function latex_table(t)
     .. "\\toprule\n" .. line(t.header) .. "\\midrule\n" .. table.concat(util.map(t.rows, line))
     .. "\\bottomrule\n\\end{tabular}}\n\\end{center}"
 end
+
+render.markdown, render.markdown_table, render.latex_table = markdown, markdown_table, latex_table
 
 local FORMATS = {
   terminal = { text = wrap, table = terminal_table, title = "%s", part = "%s", caption = "%s:" },

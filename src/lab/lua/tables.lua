@@ -1,6 +1,7 @@
 -- Arranges a part's summary as tables of plain text:
 --   { caption =, header = { ... }, rows = { { ..., quoted = } }, legend =,
---     left = how many columns hold names, measure = or comparison = "across" or "within" }
+--     left = how many columns hold names,
+--     measure = and across = "round", "setting" or "task"; or comparison = "across" or "within" }
 local summary = require "summary"
 local util = require "util"
 
@@ -58,7 +59,7 @@ local function measure_table(part, measure, computed)
     return field ~= across and (field ~= "setting" or part.sweep)
   end)
   local columns = util.distinct(rows, across)
-  local t = { rows = {}, left = #down, legend = legend(part, rows) }
+  local t = { rows = {}, left = #down, across = across, legend = legend(part, rows) }
   t.caption = (summary.is_percent(measure) and "%s (%%)" or "%s"):format(measure:gsub("_", " "))
     .. (across == "setting" and " by " .. part.sweep or "")
   t.header = util.append(util.first(down, #down), util.map(columns, function(column)

@@ -122,6 +122,7 @@ function util.moments(values)
   for _, value in ipairs(values) do
     squares = squares + (value - sum / #values) ^ 2
   end
+  squares = squares > 1e-20 * sum ^ 2 and squares or 0 -- less is rounding
   return #values > 0 and sum / #values or nil,
     #values > 1 and math.sqrt(squares / (#values - 1)) or nil
 end

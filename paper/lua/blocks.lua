@@ -1,0 +1,147 @@
+-- What the report's directives become.  Each takes its argument and returns Markdown.
+local ledger = require "ledger"
+local render = require "render"
+local results = require "results"
+local util = require "util"
+
+local blocks = {}
+
+local TABLE_COLUMNS = 150 -- characters; a wider table continues below
+local LATEX, HTML = FORMAT == "latex", FORMAT:match("html")
+local text = render.markdown
+
+local function raw(format, code)
+  return ("\n\n``````{=%s}\n%s\n``````\n\n"):format(format, code)
+end
+
+local function wide(markdown)
+  return HTML and "::: wide\n" .. markdown .. "\n:::" or markdown
+end
+
+local function small(markdown)
+  return LATEX and raw("latex", "\\begingroup\\footnotesize") .. markdown .. raw("latex", "\\endgroup")
+    or HTML and "::: small\n" .. markdown .. "\n:::" or markdown
+end
+
+local function paragraphs(list)
+  return table.concat(list, "\n\n")
+end
+
+local function not_run(name)
+  return ("*Not run.* `make %s` runs this experiment, or says how to get its data."):format(name)
+end
+
+local function table_of(t, title)
+  local caption = ("**%s** %s"):format(text(title), text(t.caption))
+  local out = { LATEX and raw("latex", ("\\needspace{%d\\baselineskip}"):format(#t.rows + 5)) .. caption or caption }
+  for _, piece in ipairs(render.narrowed(t, TABLE_COLUMNS)) do
+    out[#out + 1] = LATEX and raw("latex", "{\\small" .. render.latex_table(piece) .. "}")
+      or wide(render.markdown_table(piece))
+  end
+  out[#out + 1] = t.legend ~= "" and small(text(t.legend)) or nil
+  return paragraphs(out)
+end
+
+local function protocol(part)
+  local list = table.concat(util.map(part.protocol, function(item)
+    return ("- **%s:** %s"):format(text(item[1]), text(item[2]))
+  end), "\n")
+  return LATEX and small(list) or raw("html", "<details><summary>Protocol</summary>") .. small(list)
+    .. raw("html", "</details>")
+end
+
+local shown = {}
+
+-- "NAME": the spec's caption, tables and protocols.  Tables by round are left to the figure, and
+-- differences within tasks to NAME.md.
+function blocks.tables(name)
+  local all = results.of(name)
+  shown[name] = true
+  if not all then
+    return not_run(name)
+  end
+  local out = { small(("`make %s`. %s"):format(name, text(util.words({ all.quick or "", all.about }, " ")))) }
+  for _, part in ipairs(all.parts) do
+    out[#out + 1] = part.about and small(text(part.about))
+    for _, t in ipairs(part.tables) do
+      if t.comparison ~= "within" and t.across ~= "round" then
+        out[#out + 1] = table_of(t, t.comparison and "Tests:" or (part.title or all.title) .. ":")
+      end
+    end
+    out[#out + 1] = protocol(part)
+  end
+  util.append(out, util.map(all.failures, function(failure) return "Failed: " .. text(failure) end))
+  return paragraphs(out)
+end
+
+-- "NAME", or "NAME private" for pictures of data that may not be committed.
+function blocks.figure(argument)
+  local name, private = argument:match("^(%S+)%s*(.*)")
+  local all, committed = results.of(name), not (LATEX or HTML)
+  if not (all and results.read("reports/" .. name .. ".svg")) then
+    return ""
+  elseif committed and private ~= "" then
+    return ("*This figure shows other people's photographs. `make %s` draws it.*"):format(name)
+  end
+  return wide(("![%s](%s/%s.%s)"):format(text(all.title), committed and "figures" or "reports", name,
+    LATEX and "pdf" or "svg"))
+end
+
+-- "FILE REGION": the lines between `// [REGION]` and `// [/REGION]`.
+function blocks.excerpt(argument)
+  local path, region = argument:match("^(%S+)%s+(%S+)")
+  local source = results.read(path) or ""
+  local _, opening = source:find("// [" .. region .. "]\n", 1, true)
+  local closing = source:find("// [/" .. region .. "]", 1, true)
+  if not (opening and closing) then
+    util.fail("%s has no region '%s'; correct the name, or mark the region", path, region)
+  end
+  local code = source:sub(opening + 1, closing - 1):gsub("%s*$", "")
+  code = ("\n" .. code):gsub("\n" .. code:match("^ *"), "\n")
+  local line = select(2, source:sub(1, opening):gsub("\n", "")) + 1
+  local credit = LATEX and ("From `%s`:"):format(path)
+    or ("From [%s](../%s#L%d):"):format(text(path), path, line)
+  return paragraphs { small(credit), "```c" .. code .. "\n```" }
+end
+
+-- "WHOSE": a part of the ledger.
+function blocks.claims(whose)
+  return table.concat(util.map(ledger(whose), function(claim)
+    return ("- %s **%s.** %s"):format(text(claim[1]), claim.outcome:gsub("^.", string.upper),
+      text(claim.evidence))
+  end), "\n")
+end
+
+local function specs()
+  local names = {}
+  for name in os.getenv("SPECS"):gmatch("%S+") do
+    names[#names + 1] = name
+  end
+  return names
+end
+
+-- Every spec whose tables the text has not shown.
+function blocks.others()
+  return paragraphs(util.map(specs(), function(name)
+    return not shown[name] and paragraphs {
+      "## " .. text((results.of(name) or { title = name }).title),
+      blocks.tables(name), blocks.figure(name) } or nil
+  end))
+end
+
+function blocks.status()
+  local lacking = util.filter(specs(), function(name)
+    local all = results.of(name)
+    return not all or all.quick or all.failures[1]
+  end)
+  return lacking[1] and ("> **Incomplete:** these experiments were not run, or not in full: %s. "
+    .. "The text around them was written for a full run. `make NAME` runs one, or says how to get "
+    .. "its data."):format(text(table.concat(lacking, ", "))) or ""
+end
+
+function blocks.provenance()
+  return (LATEX or HTML) and small("```\n" .. results.read("reports/provenance.txt") .. "```")
+    or "`make report` records the commit, compiler, BLAS and processor in `reports/provenance.txt`."
+end
+
+return blocks

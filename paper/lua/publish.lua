@@ -1,0 +1,57 @@
+-- publish.lua update|force|check
+--
+-- The committed pages are reports/README.md with its figures, and the headline of README.md.
+-- Another processor may change a last digit, so `update` rewrites them only if their words differ
+-- from those just built, or a number differs by more than rounding can explain.
+dofile "paper/lua/paths.lua"
+local read = require("results").read
+
+local SLACK = 1.5 -- points; above the tolerance of `dadl verify`, which checks the same numbers
+local NUMBER = "[+-]?%d[%d.]*"
+local mode = arg[1]
+
+local function words(text)
+  for _, mark in ipairs { "≈", "↑", "↓", "\\<", "[%s-]", NUMBER } do
+    text = text:gsub(mark, "")
+  end
+  return text
+end
+
+local function agree(old, new)
+  if not old or words(old) ~= words(new) then
+    return false
+  end
+  local others = old:gmatch(NUMBER)
+  for number in new:gmatch(NUMBER) do
+    local other = others()
+    if math.abs((tonumber(number) or 0) - (tonumber(other) or 0)) > SLACK then
+      return false
+    end
+  end
+  return true
+end
+
+local function write(path, text)
+  assert(assert(io.open("build/report/draft", "wb")):write(text)):close()
+  assert(os.rename("build/report/draft", path))
+end
+
+local page, readme = read("build/report/page.md"), read("README.md")
+local before, headline, after = readme:match("^(.-<!%-%- headline %-%->\n)(.-)(<!%-%- /headline.*)$")
+local fresh = read("build/report/headline.md")
+
+if page:find("Incomplete:", 1, true) then
+  print("reports/README.md is left as committed, because this run is incomplete.")
+  os.exit(mode ~= "check")
+elseif mode == "force" or not (agree(read("reports/README.md"), page) and agree(headline, fresh)) then
+  if mode == "check" then
+    io.stderr:write("README.md or reports/README.md is out of date; run 'make report'\n")
+    os.exit(false)
+  end
+  for figure in page:gmatch("%(figures/([^)]+)%)") do
+    write("reports/figures/" .. figure, read("reports/" .. figure))
+  end
+  write("reports/README.md", page)
+  write("README.md", before .. fresh .. after)
+  print("Rewrote reports/README.md, its figures and the headline of README.md")
+end

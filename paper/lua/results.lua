@@ -1,0 +1,107 @@
+-- The results in reports/, by key.  A place is a spec's name, or "spec/part".  A key that does not
+-- exist is an error; a spec that has not run raises NOT_RUN, which `attempt` catches.
+local util = require "util"
+
+local results = {}
+
+local NOT_RUN = {}
+
+function results.read(path)
+  local file = io.open(path, "rb")
+  local text = file and file:read("a")
+  return file and file:close() and text
+end
+
+local loaded = {}
+
+-- Nil if the spec has not run.
+function results.of(name)
+  if not results.read("experiments/" .. name .. ".lua") then
+    util.fail("there is no spec experiments/%s.lua; correct the key", name)
+  end
+  local path = ("reports/%s.results.lua"):format(name)
+  if not loaded[name] and results.read(path) then
+    loaded[name] = assert(loadfile(path, "t", {}))()
+    for input, text in pairs(loaded[name].inputs) do
+      if results.read(input) ~= text then
+        util.fail("%s is stale, as %s has changed; run 'make %s'", path, input, name)
+      end
+    end
+  end
+  return loaded[name]
+end
+
+-- What f returns, or nothing if it needed a spec that has not run.
+function results.attempt(f, ...)
+  local outcome = table.pack(pcall(f, ...))
+  if not outcome[1] and outcome[2] ~= NOT_RUN then
+    error(outcome[2], 0)
+  end
+  return table.unpack(outcome, 2, outcome[1] and outcome.n or 1)
+end
+
+function results.part(place)
+  local name, part = place:match("^([^/]*)/?(.*)$")
+  local all = results.of(name) or error(NOT_RUN)
+  return util.filter(all.parts, function(p) return p.name == part end)[1]
+    or util.fail("%s has no part '%s'; correct the key", name, part)
+end
+
+local function lookup(place, list, field, wanted)
+  local row = util.filter(list, function(r)
+    for key, value in pairs(wanted) do
+      if (r[key] or false) ~= value then
+        return false
+      end
+    end
+    return true
+  end)[1]
+  if not (row and row[field]) and results.of(place:match("^[^/]*")).quick then
+    error(NOT_RUN)
+  end
+  return row and row[field] or util.fail("%s has no %s for %s; correct the key", place, field,
+    util.serialise(wanted):gsub("%s+", " "))
+end
+
+-- Without a task, the mean over the tasks.  `at` is a sweep's value, or a round.
+local function cell(field, place, measure, method, task, at)
+  local part = results.part(place)
+  local rows = task and util.append(util.first(part.rows, #part.rows), part.quoted) or part.means
+  return lookup(place, rows, field, { measure = measure, method = method, task = task,
+    [part.sweep and "value" or "round"] = at or false })
+end
+
+-- What the text and the claims may call.
+local keys = {}
+results.keys = keys
+
+function keys.measure(place, ...) return cell("mean", place, ...) + 0.0 end
+function keys.acc(place, ...) return keys.measure(place, "accuracy", ...) end
+function keys.printed(place, ...) return cell("published", place, "accuracy", ...) + 0.0 end
+function keys.verdict(place, ...) return cell("verdict", place, "accuracy", ...) end
+function keys.tasks(place) return results.part(place).tasks end
+
+function keys.gain(place, first, second, ...)
+  return keys.acc(place, first, ...) - keys.acc(place, second, ...)
+end
+
+-- Wilcoxon's p across tasks, after Holm's correction.
+function keys.p(place, first, second)
+  return lookup(place, results.part(place).comparisons, "holm",
+    { first = first, second = second, task = false })
+end
+
+-- How many tasks pass a test.
+function keys.count(place, test)
+  return #util.filter(keys.tasks(place), test)
+end
+
+function keys.reproduced(place, method)
+  return keys.count(place, function(t) return keys.verdict(place, method, t) == "reproduced" end)
+end
+
+function keys.digits(count, value)
+  return ("%." .. count .. "f"):format(value)
+end
+
+return results
