@@ -1,7 +1,7 @@
 # Criterion suites (tests/*/*_test.c), end-to-end scripts (tests/e2e/*.sh), and lint.
 # T=name keeps the files whose path contains that name.
 
-chosen = $(foreach file,$(1),$(if $(findstring $(T),$(file))$(if $(T),,all),$(file)))
+chosen = $(strip $(foreach file,$(1),$(if $(findstring $(T),$(file))$(if $(T),,all),$(file))))
 TEST_OBJECTS := $(call objects,$(call chosen,$(wildcard tests/*/*_test.c)))
 SUPPORT_OBJECTS := $(call objects,tests/support/*.c)
 E2E_SCRIPTS := $(call chosen,$(sort $(wildcard tests/e2e/*.sh)))

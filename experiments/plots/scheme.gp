@@ -13,9 +13,8 @@ do for [k = 1:cells] {
   set tmargin at screen sy(top); set bmargin at screen sy(top + 245)
   source = sprintf('$source_%d', k); target = sprintf('$target_%d', k)
   atoms = sprintf('$atoms_%d', k)
-  eval sprintf('round = |$rho_%d| - 1; rho = real($rho_%d[round + 1])', k, k)
-  set label 1 sprintf('%s %d: accuracy %.0f %%, ρ = %.3f', k < cells ? 'Round' : 'Stopped after round', \
-    round, accuracy[k], rho) at graph 0.5, screen sy(top - 11) center
+  eval sprintf('round = |$rho_%d| - 1', k)
+  set label 1 sprintf('Round %d: accuracy %.0f %%', round, accuracy[k]) at graph 0.5, screen sy(top - 11) center
   if (k == cells) {
     y = sy(canvas_height - 28)
     set label 2 'source' at screen sx(30), y point pointtype 7 linecolor rgb source_colour offset 1, 0

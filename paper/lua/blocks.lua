@@ -50,7 +50,7 @@ local function protocol(part)
     .. raw("html", "</details>")
 end
 
-local shown = {}
+local shown, drawn = {}, {}
 
 -- "NAME": the spec's caption, tables and protocols.  Tables by round are left to the figure, and
 -- differences within tasks to NAME.md.
@@ -78,9 +78,11 @@ end
 function blocks.figure(argument)
   local name, private = argument:match("^(%S+)%s*(.*)")
   local all, committed = results.of(name), not (LATEX or HTML)
-  if not (all and results.read("reports/" .. name .. ".svg")) then
+  if drawn[name] or not (all and results.read("reports/" .. name .. ".svg")) then
     return ""
-  elseif committed and private ~= "" then
+  end
+  drawn[name] = true
+  if committed and private ~= "" then
     return ("*This figure shows other people's photographs. `make %s` draws it.*"):format(name)
   end
   return wide(("![%s](%s/%s.%s)"):format(text(all.title), committed and "figures" or "reports", name,
@@ -120,7 +122,7 @@ local function specs()
   return names
 end
 
--- Every spec whose tables the text has not shown.
+-- Every spec whose tables the text has not shown, with its figure unless that was.
 function blocks.others()
   return paragraphs(util.map(specs(), function(name)
     return not shown[name] and paragraphs {

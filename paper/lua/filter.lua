@@ -31,8 +31,10 @@ local function number(code)
   if not expression then
     return nil
   end
-  local value = results.attempt(assert(load(
-    "return assert(" .. expression .. ", 'unknown key')", code.text, "t", results.keys)))
+  local evaluate = assert(load("return " .. expression, code.text, "t", results.keys))
+  local value = results.attempt(function()
+    return evaluate() or util.fail("`%s` gives nothing; correct the key", code.text)
+  end)
   value = math.type(value) == "float" and ("%.1f"):format(value) or tostring(value or "(not run)")
   return pandoc.Str((value:gsub("^%-", "−")))
 end

@@ -1,19 +1,17 @@
--- Judges the claims of paper/claims.lua.
+-- Judges the claims in paper/claims/.  A claim is its text and a function, which returns whether it
+-- holds (nil if it cannot be tested), then its evidence as a format and values.
 local results = require "results"
 local util = require "util"
 
 local function judge(claim)
-  if not claim.test then
-    return util.merge(claim, { outcome = "cannot be tested", evidence = claim.why })
-  end
-  local found = table.pack(results.attempt(claim.test))
+  local found = table.pack(results.attempt(claim[2]))
   return util.merge(claim, found.n == 0 and { outcome = "not run", evidence = "" } or {
-    outcome = found[1] and "holds" or "does not hold",
+    outcome = found[1] == nil and "cannot be tested" or found[1] and "holds" or "does not hold",
     evidence = found[2]:format(table.unpack(found, 3, found.n)),
   })
 end
 
 -- `whose` is "sddl", "idl" or "ours".  Each claim gains an `outcome` and its `evidence`.
 return function(whose)
-  return util.map(require("claims")[whose] or util.fail("there are no claims '%s'", whose), judge)
+  return util.map(require("claims." .. whose), judge)
 end

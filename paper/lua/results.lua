@@ -96,6 +96,30 @@ function keys.count(place, test)
   return #util.filter(keys.tasks(place), test)
 end
 
+-- The least gain, on any task, of a method over the best of some others.
+function keys.least_gain(place, method, ...)
+  local least = math.huge
+  for _, task in ipairs(keys.tasks(place)) do
+    for _, other in ipairs { ... } do
+      least = math.min(least, keys.gain(place, method, other, task))
+    end
+  end
+  return least
+end
+
+-- On how many tasks a method beats all of some others.
+function keys.wins(place, method, ...)
+  local others = { ... }
+  return keys.count(place, function(task)
+    return not util.filter(others, function(o) return keys.gain(place, method, o, task) <= 0 end)[1]
+  end)
+end
+
+-- Our mean less the printed one.
+function keys.gap(place, ...)
+  return keys.acc(place, ...) - keys.printed(place, ...)
+end
+
 function keys.reproduced(place, method)
   return keys.count(place, function(t) return keys.verdict(place, method, t) == "reproduced" end)
 end

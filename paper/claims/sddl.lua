@@ -1,0 +1,97 @@
+-- The empirical claims of Shekhar et al. 2013.  Where the paper gives no size, a change must exceed
+-- the 2 points of the verdict rule.
+local results = require "results"
+local k = results.keys
+
+local function face(part, measure, at)
+  return k.measure("figure2/" .. part, measure, "sddl", "frontal->60", at)
+end
+
+local function with_source(method, images)
+  return k.acc("figure4/sources", method, "A->W", images)
+end
+
+-- A rise from `low` to `knee`, and no further one up to `high`.
+local function flattens(part, low, knee, high)
+  local function at(value) return k.acc("figure4/" .. part, "sddl", nil, value) end
+  return at(knee) - at(low) > 2 and math.abs(at(high) - at(knee)) <= 2,
+    "%.1f at %d, %.1f at %d and %.1f at %d.", at(low), low, at(knee), knee, at(high), high
+end
+
+return {
+  { "SDDL is best on 5 of the 8 pairs.", function()
+    local wins = k.wins("table2a", "sddl", "metric", "sgf", "gfk", "fddl")
+    return wins >= 5, "Against the paper's four baselines on the same features it is best on %d.", wins
+  end },
+  { "It gains more than 15 points over GFK on C->D and A->W.", function()
+    local function gain(place, task) return k.gain(place, "sddl", "gfk", task) end
+    return gain("table2a", "C->D") > 15 and gain("table2a", "A->W") > 15,
+      "With both on the paper's features the gains are %.1f and %.1f; with both on Gong's, %.1f and %.1f.",
+      gain("table2a", "C->D"), gain("table2a", "A->W"), gain("table2a-gong", "C->D"), gain("table2a-gong", "A->W")
+  end },
+  { "FDDL, which does not adapt, does worse.", function()
+    local least = k.least_gain("table2a", "sddl", "fddl")
+    return least > 0, "SDDL leads on every pair by at least %.1f.", least
+  end },
+  { "With two sources it beats SGF twice, and RDALR and FDDL always.", function()
+    local sgf, others = k.wins("table2b", "sddl", "sgf"), k.wins("table2b", "sddl", "rdalr", "fddl")
+    return sgf >= 2 and others == 3, "It wins %d and %d of 3.", sgf, others
+  end },
+  { "It has the best average across pose on Multi-PIE.", function()
+    local best = 0
+    for _, method in ipairs { "pca", "pls", "lda", "cca", "gmlda", "fddl" } do
+      best = math.max(best, k.acc("table1", method))
+    end
+    local ours = k.acc("table1", "sddl")
+    if results.part("table1").stand_in then
+      return nil, "The data are licensed. On the stand-in it has %.1f, and the best baseline %.1f.", ours, best
+    end
+    return ours > best, "It has %.1f, and the best baseline %.1f.", ours, best
+  end },
+  { "Pose alignment is best with 5 atoms.", function()
+    local function at(atoms) return face("atoms", "aligned_error", atoms) end
+    return at(5) < math.min(at(3), at(7)),
+      "On the stand-in the error is %.3f, %.3f and %.3f with 3, 5 and 7.", at(3), at(5), at(7)
+  end },
+  { "Alignment keeps the person's identity.", function()
+    local share = face("atoms", "same_person", 5)
+    return share > 0.5, "On the stand-in, %.0f %% of aligned faces are nearest to the right one of 15 people.", 100 * share
+  end },
+  { "Alignment is robust to noise and missing pixels.", function()
+    local clean, noisy, holed = face("atoms", "aligned_error", 5), face("noise", "aligned_error", 0.5), face("missing", "aligned_error", 0.6)
+    return math.max(noisy, holed) < 1.1 * clean,
+      "On the stand-in the error is %.3f when clean, and %.3f and %.3f at the worst levels. Recognition does suffer.", clean, noisy, holed
+  end },
+  { "A->W has a higher rank of domain than D->W; GFK suffers from that and SDDL does not.", function()
+    local function rod(task) return k.measure("rod", "rod", "gfk", task) end
+    local function loss(method) return k.acc("rod", method, "D->W") - k.acc("rod", method, "A->W") end
+    return rod("A->W") > rod("D->W") and loss("gfk") > 2 and loss("sddl") <= 2,
+      "The ranks are %.4f and %.4f. From D->W to A->W, GFK changes by %+.1f and SDDL by %+.1f.",
+      rod("A->W"), rod("D->W"), -loss("gfk"), -loss("sddl")
+  end },
+  { "FDDL falls with more source images.", function()
+    return with_source("fddl", 2) - with_source("fddl", 40) > 2,
+      "It goes from %.1f with 2 a class to %.1f with 40.", with_source("fddl", 2), with_source("fddl", 40)
+  end },
+  { "SDDL rises with more source images.", function()
+    return with_source("sddl", 40) - with_source("sddl", 2) > 2,
+      "It goes from %.1f to %.1f. With none, target-only has %.1f.",
+      with_source("sddl", 2), with_source("sddl", 40), with_source("target-only", 2)
+  end },
+  { "Accuracy rises with the atoms, and is flat beyond 3 or 4.", function()
+    return flattens("atoms", 1, 4, 8)
+  end },
+  { "Accuracy rises with the dimension, and is then flat.", function()
+    return flattens("dim", 5, 40, 80)
+  end },
+  { "Domains may have unlike features.", function()
+    local function at(method, task) return k.acc("heterogeneous", method, task) end
+    return at("sddl", "W->D") - at("sddl", "W->D600") <= 2,
+      "It has %.1f across codebooks and %.1f within one. Across them, target-only has %.1f.",
+      at("sddl", "W->D600"), at("sddl", "W->D"), at("target-only", "W->D600")
+  end },
+  { "Errors in feature space discriminate better than errors in the shared space.", function()
+    local function at(method) return k.acc("sddl-ablation/parts", method) end
+    return at("sddl") - at("shared-rule") > 2, "The two rules give %.1f and %.1f.", at("sddl"), at("shared-rule")
+  end },
+}
