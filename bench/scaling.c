@@ -15,23 +15,28 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum { CLASSES = 10, WIDTH = 28, TARGET_LABELS = 100, FEWEST = 1200, MOST = 60000 };
+enum { CLASSES = 10, WIDTH = 28, TARGET_LABELS = 100, FEWEST = 1200, MOST = 60000, BLOCK = 1000 };
 
 static dadl_domain read_images(dadl_context *cx, const char *folder, const char *set, size_t count)
 {
     const dadl_read_options options = {
         .label_file = dadl_format(cx, "%s/%s-labels-idx1-ubyte.gz", folder, set)};
     const char *path = dadl_format(cx, "%s/%s-images-idx3-ubyte.gz", folder, set);
-    dadl_table table;
-    if (!dadl_read_block(cx, dadl_open_table(cx, path, &options), count, &table) ||
-        table.x->size1 != count) {
-        dadl_fail(cx, "%s has fewer than %zu images", path, count);
-    }
+    dadl_reader *reader = dadl_open_table(cx, path, &options);
+    gsl_matrix *x = dadl_zeros(cx, count, (size_t)WIDTH * WIDTH);
     size_t *y = DADL_NEW(cx, size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        y[i] = strtoul(table.labels[i], NULL, 10);
+    const dadl_mark mark = dadl_enter(cx);
+    for (size_t done = 0; done < count; dadl_leave(cx, mark)) {
+        dadl_table block;
+        if (!dadl_read_block(cx, reader, DADL_MIN(count - done, BLOCK), &block)) {
+            dadl_fail(cx, "%s has fewer than %zu images", path, count);
+        }
+        dadl_assign(cx, dadl_rows(cx, x, done, block.x->size1), block.x);
+        for (size_t i = 0; i < block.x->size1; i++) {
+            y[done++] = strtoul(block.labels[i], NULL, 10);
+        }
     }
-    return (dadl_domain){table.x, y, dadl_zeros(cx, 0, table.x->size2)};
+    return (dadl_domain){x, y, dadl_zeros(cx, 0, x->size2)};
 }
 
 static dadl_model *configure(dadl_context *cx, const char *method, char **settings)

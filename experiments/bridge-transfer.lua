@@ -1,20 +1,20 @@
 local bridge = require "bridge"
 
 local sets = {
-  { "digits", "usps-mnist", { "USPS->MNIST", "MNIST->USPS" } },
-  { "objects", "coil20", { "COIL1->COIL2", "COIL2->COIL1" } },
-  { "reviews", "amazon-reviews", { "books->dvd", "dvd->elec", "elec->kitchen", "kitchen->books" } },
+  { "digits", "USPS and MNIST", "usps-mnist", { "USPS->MNIST", "MNIST->USPS" } },
+  { "objects", "COIL-20", "coil20", { "COIL1->COIL2", "COIL2->COIL1" } },
+  { "reviews", "Product reviews", "amazon-reviews", { "books->dvd", "dvd->elec", "elec->kitchen", "kitchen->books" } },
 }
 
 local parts = {}
 for _, set in ipairs(sets) do
-  local name, dataset, tasks = table.unpack(set)
+  local name, title, dataset, tasks = table.unpack(set)
   table.insert(parts, {
-    name = name, title = "The " .. name .. ", no target labels", dataset = dataset, tasks = tasks,
+    name = name, title = title .. ", no target labels", dataset = dataset, tasks = tasks,
     methods = { "source-only", "idl", "bridge" },
   })
   table.insert(parts, {
-    name = name .. "-few", title = "The " .. name .. ", three target labels a class",
+    name = name .. "-few", title = title .. ", three target labels a class",
     dataset = dataset, tasks = tasks, split = { target = 3 }, trials = 3,
     methods = { "source-only", "target-only", "pooled", "bridge" },
   })

@@ -42,12 +42,22 @@ local function table_of(t, title)
   return paragraphs(out)
 end
 
-local function protocol(part)
+local protocols = {}
+
+-- A page folds a protocol away beside its table; on paper it waits for the appendix.
+local function protocol(part, title)
   local list = table.concat(util.map(part.protocol, function(item)
     return ("- **%s:** %s"):format(text(item[1]), text(item[2]))
   end), "\n")
-  return LATEX and small(list) or raw("html", "<details><summary>Protocol</summary>") .. small(list)
-    .. raw("html", "</details>")
+  if LATEX then
+    protocols[#protocols + 1] = ("**P%d. %s**\n\n%s"):format(#protocols + 1, text(title), list)
+    return small(("Protocol: P%d."):format(#protocols))
+  end
+  return raw("html", "<details><summary>Protocol</summary>") .. small(list) .. raw("html", "</details>")
+end
+
+function blocks.protocols()
+  return protocols[1] and "# Appendix: protocols\n\n" .. small(paragraphs(protocols)) or ""
 end
 
 local shown, drawn = {}, {}
@@ -68,7 +78,7 @@ function blocks.tables(name)
         out[#out + 1] = table_of(t, t.comparison and "Tests:" or (part.title or all.title) .. ":")
       end
     end
-    out[#out + 1] = protocol(part)
+    out[#out + 1] = protocol(part, util.words({ name, part.title or all.title }, ": "))
   end
   util.append(out, util.map(all.failures, function(failure) return "Failed: " .. text(failure) end))
   return paragraphs(out)
@@ -86,7 +96,7 @@ function blocks.figure(argument)
     return ("*This figure shows other people's photographs. `make %s` draws it.*"):format(name)
   end
   return wide(("![%s](%s/%s.%s)"):format(text(all.title), committed and "figures" or "reports", name,
-    LATEX and "pdf" or "svg"))
+    LATEX and "pdf" or "svg")) .. "\n\n" .. small(("**%s** (`make %s`)"):format(text(all.title), name))
 end
 
 -- "FILE REGION": the lines between `// [REGION]` and `// [/REGION]`.

@@ -124,6 +124,10 @@ function keys.reproduced(place, method)
   return keys.count(place, function(t) return keys.verdict(place, method, t) == "reproduced" end)
 end
 
+function keys.signed(value)
+  return ("%+.1f"):format(value)
+end
+
 function keys.digits(count, value)
   return ("%." .. count .. "f"):format(value)
 end

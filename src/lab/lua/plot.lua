@@ -51,7 +51,7 @@ end
 -- Each function below draws from `top` down, and returns where it ended.
 local function draw_dots(out, panel, top)
   local names_width = math.min(7 * longest(panel.names) + 20, 300)
-  local rows = math.ceil(#panel.groups / 5)
+  local rows = #panel.groups <= 7 and names_width < 130 and 1 or math.ceil(#panel.groups / 5)
   local across = math.ceil(#panel.groups / rows)
   local width, height = (WIDTH - names_width) / across, LINE * (#panel.names + 0.5)
   local printed, judged = 0, 0

@@ -81,11 +81,8 @@ local function setting(cells, name, declared)
   return ("%s = %s%s"):format(name, text, declared == "auto" and text ~= "auto" and " (auto)" or "")
 end
 
-local function method(cells)
+local function settings(cells)
   local entry = cells[1].entry
-  if entry.predictions then
-    return "predictions made by outside code."
-  end
   local phrases = util.map(util.keys(entry.settings), function(name)
     return setting(cells, name, entry.settings[name])
   end)
@@ -94,12 +91,28 @@ local function method(cells)
       table.concat(axis, ", "))
   end
   phrases[#phrases + 1] = entry.unlabelled == false and "no unlabelled rows" or nil
-  local base = entry.as and entry.name .. " with " or ""
-  return entry.name and base .. table.concat(phrases, "; ") .. "."
+  return phrases
+end
+
+-- `plain` holds the settings of the earlier methods that go by their own name.  A variant of one
+-- lists only what differs.
+local function method(cells, plain)
+  local entry = cells[1].entry
+  if not entry.name then
+    return entry.predictions and "predictions made by outside code."
+  end
+  local phrases, base = settings(cells), plain[entry.name]
+  if not entry.as then
+    plain[entry.name] = not entry.search[1] and entry.unlabelled ~= false and phrases
+    return table.concat(phrases, "; ") .. "."
+  end
+  phrases = util.filter(phrases, function(phrase) return not util.find(base or {}, phrase) end)
+  return (base and "as %s, but %s." or "%s with %s."):format(entry.name,
+    phrases[1] and table.concat(phrases, "; ") or "under another name")
 end
 
 return function(part)
-  local items = {}
+  local items, plain = {}, {}
   local function add(heading, text)
     items[#items + 1] = text and { heading, text } or nil
   end
@@ -107,7 +120,7 @@ return function(part)
   add("Splits", splits(part))
   add("Degrading", degrading(part))
   for _, cells in ipairs(util.group(part.cells, "method")) do
-    add(cells[1].method, method(cells))
+    add(cells[1].method, method(cells, plain))
   end
   add("Choice of settings", part.chosen)
   return items

@@ -35,19 +35,19 @@ local function widths_of(t)
   end)
 end
 
--- The table as several of at most this many characters across, each with the columns of names.
+-- The table as several of about this many characters across, each with the columns of names.
 function render.narrowed(t, most)
-  local names, used, pieces = 0, math.huge, {}
-  for j, width in ipairs(widths_of(t)) do
-    if j <= t.left then
-      names = names + width + 2
-    else
-      if names + used + width > most then
-        pieces[#pieces + 1], used = util.first(util.keys(t.header), t.left), 0
-      end
-      used = used + width + 2
-      table.insert(pieces[#pieces], j)
-    end
+  local widths, names, numbers = widths_of(t), 0, 0
+  for j, width in ipairs(widths) do
+    names = names + (j <= t.left and width + 2 or 0)
+    numbers = numbers + (j > t.left and width + 2 or 0)
+  end
+  local count, pieces = #widths - t.left, {}
+  local each = math.ceil(count / math.ceil(numbers / math.max(most - names, 1)))
+  for first = t.left + 1, #widths, each do
+    local columns = util.keys(t.header)
+    pieces[#pieces + 1] = table.move(columns, first, math.min(first + each - 1, #columns), t.left + 1,
+      util.first(columns, t.left))
   end
   return util.map(pieces, function(columns)
     return { left = t.left, header = util.pick(t.header, columns),
