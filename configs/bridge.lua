@@ -6,7 +6,8 @@ bridge.chosen = "bridge runs at its defaults, which are the same for all data. T
 
 -- A kernel ridge control on Bridge's own preprocessing and kernel.
 function bridge.control(name)
-  return { name, as = name .. "-root", preprocess = "sqrt,spread,unit", kernel = "rbf", ridge = 0.2 }
+  return { name, as = name .. "-root", preprocess = "sqrt,spread,unit", kernel = "rbf",
+    ridge = 0.2 }
 end
 
 return bridge

@@ -9,7 +9,8 @@ end
 
 return {
   title = "Bridge with a useless source, and with uneven or missing classes",
-  about = "start is Bridge before its first round. Trust is the weight that Bridge gives the source.",
+  about = "start is Bridge before its first round. Trust is the weight that Bridge gives the "
+    .. "source.",
   chosen = bridge.chosen,
   dataset = "office-caltech-gong",
   tasks = { "C->A", "W->C", "C->D", "A->W", "D->A", "W->D" },
@@ -28,7 +29,8 @@ return {
     part("uneven-none", "Target classes 10 to 1, no labels",
       { split = { source = 20, imbalance = 10 }, methods = { "bridge", start, "source-only" } }),
     part("missing", "The target has 6 of the 10 classes, three labels each",
-      { split = { source = 20, target = 3, classes = 6 }, methods = { "bridge", start, "target-only" } }),
+      { split = { source = 20, target = 3, classes = 6 },
+        methods = { "bridge", start, "target-only" } }),
     part("missing-none", "The target has 6 of the 10 classes, no labels",
       { split = { source = 20, classes = 6 }, methods = { "bridge", start, "source-only" } }),
   },

@@ -3,7 +3,8 @@ local bridge = require "bridge"
 local sets = {
   { "digits", "USPS and MNIST", "usps-mnist", { "USPS->MNIST", "MNIST->USPS" } },
   { "objects", "COIL-20", "coil20", { "COIL1->COIL2", "COIL2->COIL1" } },
-  { "reviews", "Product reviews", "amazon-reviews", { "books->dvd", "dvd->elec", "elec->kitchen", "kitchen->books" } },
+  { "reviews", "Product reviews", "amazon-reviews",
+    { "books->dvd", "dvd->elec", "elec->kitchen", "kitchen->books" } },
 }
 
 local parts = {}

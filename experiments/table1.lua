@@ -4,8 +4,8 @@ local images = "center,unit"
 return {
   title = "Table 1: face recognition across pose",
   about = "Frontal faces are the source, and faces turned by 15 to 75 degrees the targets.",
-  chosen = "The kernel and the atoms of sddl are the paper's, and the rest are defaults. The size of "
-    .. "the crops and their equalisation were chosen with the stand-in's accuracy in view.",
+  chosen = "The kernel and the atoms of sddl are the paper's, and the rest are defaults. The size "
+    .. "of the crops and their equalisation were chosen with the stand-in's accuracy in view.",
   dataset = vars.multipie and "multipie" or "pointing04",
   tasks = { "frontal->15", "frontal->30", "frontal->45", "frontal->60", "frontal->75" },
   split = { source = "all", target = "all" },

@@ -4,8 +4,8 @@ return {
   title = "Table 2(a) on Gong's features",
   about = "The printed metric, sgf and gfk rows agree with those of Gong et al. 2012, so they are "
     .. "compared here. The printed fddl and sddl rows were measured on Saenko's features.",
-  chosen = "One setting for all tasks. gfk has the PLS source subspace of its authors' best row, and "
-    .. "the larger of their two dimensions. sddl and fddl are as in table2a.",
+  chosen = "One setting for all tasks. gfk has the PLS source subspace of its authors' best row, "
+    .. "and the larger of their two dimensions. sddl and fddl are as in table2a.",
   dataset = "office-caltech-gong",
   tasks = shekhar.pairs,
   split = shekhar.split,

@@ -4,7 +4,8 @@ local k = require("results").keys
 local ROUNDS = "idl-convergence/rounds"
 
 local function beats_baselines(place)
-  local wins, tasks = k.wins(place, "idl", "nn", "svm", "gfk", "sa", "coral", "jda"), #k.tasks(place)
+  local wins, tasks = k.wins(place, "idl", "nn", "svm", "gfk", "sa", "coral", "jda"),
+    #k.tasks(place)
   return 2 * wins > tasks, "It beats all six of our baselines on %d of %d tasks.", wins, tasks
 end
 
@@ -23,24 +24,29 @@ return {
   { "The mismatch between the domains falls monotonically.", function()
     local rising = k.count(ROUNDS, function(task)
       for round = 1, k.measure(ROUNDS, "kept", "idl", task) do
-        if k.measure(ROUNDS, "rho", "idl", task, round) <= k.measure(ROUNDS, "rho", "idl", task, round - 1) then
+        if k.measure(ROUNDS, "rho", "idl", task, round) <= k.measure(ROUNDS, "rho", "idl", task,
+          round - 1) then
           return false
         end
       end
       return true
     end)
-    return rising == #k.tasks(ROUNDS), "Up to the stop, rho rises in every round on %d of %d tasks. "
+    return rising == #k.tasks(ROUNDS),
+      "Up to the stop, rho rises in every round on %d of %d tasks. "
       .. "That is the stopping rule's doing: left to run, it falls again.", rising, #k.tasks(ROUNDS)
   end },
   { "Supportive samples are classified well.", function()
     local chosen = k.measure(ROUNDS, "supportive_by_round", "idl", nil, 1)
     local all = k.measure(ROUNDS, "accuracy_by_round", "idl", nil, 0)
-    return chosen > all + 2, "Of the first round's, %.1f %% are right, against %.1f %% of all target rows.", chosen, all
+    return chosen > all + 2, "Of the first round's, %.1f %% are right, against %.1f %% of all "
+      .. "target rows.", chosen, all
   end },
-  { "IDL beats other methods on most object tasks.", function() return beats_baselines("idl-objects") end },
+  { "IDL beats other methods on most object tasks.",
+    function() return beats_baselines("idl-objects") end },
   { "IDL beats other methods on most face tasks.", function()
-    return nil, "The abstract does not give its face tasks. On ours its rule makes no round, and it "
-      .. "has %.1f, where source-only has %.1f.", k.acc("idl-faces", "idl"), k.acc("idl-faces", "source-only")
+    return nil, "The abstract does not give its face tasks. On ours its rule makes no round, and "
+      .. "it has %.1f, where source-only has %.1f.", k.acc("idl-faces", "idl"),
+      k.acc("idl-faces", "source-only")
   end },
   { "Theorem 1.", function()
     local e1, e2, other = { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0.6, 0.8 }
@@ -48,6 +54,7 @@ return {
     local before, after = rho2({ e1 }, target), rho2({ e1, e1, e1, e2 }, target)
     local premise = rho2({ e1, e1, e2 }, { other }) > rho2({ e1 }, { other })
     return not premise or after > before,
-      "In the counterexample the premise is met, and rho squared goes from %.2f to %.2f.", before, after
+      "In the counterexample the premise is met, and rho squared goes from %.2f to %.2f.", before,
+        after
   end },
 }

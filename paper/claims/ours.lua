@@ -23,17 +23,21 @@ return {
     local count = k.count("table2a", function(task)
       return not task:match("C$") and k.verdict("table2a", "sddl", task) == "reproduced"
     end)
-    return count == 6 and k.acc("table2a", "sddl") >= 52.5, "%d of 6 pairs; the mean of all 8 is %.1f.", count, k.acc("table2a", "sddl")
+    return count == 6 and k.acc("table2a", "sddl") >= 52.5,
+      "%d of 6 pairs; the mean of all 8 is %.1f.", count, k.acc("table2a", "sddl")
   end },
   { "SDDL is within 3.5 points of each cell of Table 2(b).", function()
-    return widest_gap("table2b", "sddl") <= 3.5, "The widest gap is %.1f.", widest_gap("table2b", "sddl")
+    return widest_gap("table2b", "sddl") <= 3.5, "The widest gap is %.1f.",
+      widest_gap("table2b", "sddl")
   end },
   { "SDDL gains less than a point over ignoring the source, in each table.", function()
     local gains = util.map({ "table1", "table2a", "table2a-gong", "table2b" }, function(place)
       return k.gain(place, "sddl", "target-only")
     end)
-    return math.max(table.unpack(gains, 2)) < 1 and (gains[1] < 1 or k.verdict("table1", "sddl", "frontal->15") ~= "stand-in"),
-      "%+.1f, %+.1f, %+.1f and %+.1f in table1, table2a, table2a-gong and table2b.", table.unpack(gains)
+    return math.max(table.unpack(gains, 2)) < 1
+      and (gains[1] < 1 or k.verdict("table1", "sddl", "frontal->15") ~= "stand-in"),
+      "%+.1f, %+.1f, %+.1f and %+.1f in table1, table2a, table2a-gong and table2b.",
+        table.unpack(gains)
   end },
   { "With 31 classes, the start of Algorithm 1 falls far short.", function()
     local gain = k.gain("sddl-ablation/classes31", "sddl", "paper-start")
@@ -41,30 +45,37 @@ return {
   end },
   { "The printed GFK row belongs to Gong's features.", function()
     return math.abs(k.gap("table2a-gong", "gfk")) <= 2 and widest_gap("table2a", "gfk") > 10,
-      "Our widest gap from it is %.1f on those, and %.1f on the paper's.", widest_gap("table2a-gong", "gfk"), widest_gap("table2a", "gfk")
+      "Our widest gap from it is %.1f on those, and %.1f on the paper's.",
+        widest_gap("table2a-gong", "gfk"), widest_gap("table2a", "gfk")
   end },
   { "The nearest neighbour matches its quoted row to the printed digit.", function()
-    return widest_gap("idl-objects", "nn") <= 0.05, "The widest gap is %.2f.", widest_gap("idl-objects", "nn")
+    return widest_gap("idl-objects", "nn") <= 0.05, "The widest gap is %.2f.",
+      widest_gap("idl-objects", "nn")
   end },
   { "GFK, CORAL and JDA are within 2 points of their quoted means.", function()
     local gaps = util.map({ "gfk", "coral", "jda" }, function(m) return k.gap("idl-objects", m) end)
     return math.max(table.unpack(util.map(gaps, function(gap) return math.abs(gap) end))) <= 2,
       "%+.1f, %+.1f and %+.1f.", table.unpack(gaps)
   end },
-  { "IDL improves on its start on SURF features, and does no harm on deep features or faces.", function()
+  { "IDL improves on its start on SURF features, and does no harm on deep features or faces.",
+    function()
     local function gain(place) return k.gain(place, "idl", "dlc") end
-    return k.acc("idl-objects", "idl") >= 49 and gain("idl-objects") >= 2.5 and math.min(gain("idl-deep"), gain("idl-faces")) >= -1,
+    return k.acc("idl-objects", "idl") >= 49 and gain("idl-objects") >= 2.5
+      and math.min(gain("idl-deep"), gain("idl-faces")) >= -1,
       "%+.1f, %+.1f and %+.1f.", gain("idl-objects"), gain("idl-deep"), gain("idl-faces")
   end },
   bridge_reaches("table2a", 61),
   bridge_reaches("table2b", 58),
   bridge_reaches("bridge-semi", 59),
   bridge_reaches("idl-objects", 55),
-  { "On no task of the main tables is Bridge more than 2 points below target-only or source-only.", function()
+  { "On no task of the main tables is Bridge more than 2 points below target-only or source-only.",
+    function()
     local least = math.min(
-      least_of({ "table1", "table2a", "table2b", "bridge-semi", "bridge-transfer/digits-few", "bridge-transfer/objects-few", "bridge-transfer/reviews-few" },
+      least_of({ "table1", "table2a", "table2b", "bridge-semi", "bridge-transfer/digits-few",
+        "bridge-transfer/objects-few", "bridge-transfer/reviews-few" },
         function(place) return k.least_gain(place, "bridge", "target-only", "source-only") end),
-      least_of({ "idl-objects", "bridge-transfer/digits", "bridge-transfer/objects", "bridge-transfer/reviews" },
+      least_of({ "idl-objects", "bridge-transfer/digits", "bridge-transfer/objects",
+        "bridge-transfer/reviews" },
         function(place) return k.least_gain(place, "bridge", "source-only") end))
     return least >= -2, "Its least gain is %+.1f.", least
   end },
@@ -87,6 +98,7 @@ return {
   end },
   { "Learning Bridge's atoms is worth less than a point.", function()
     local function gain(part) return k.gain("bridge-ablation/" .. part, "bridge", "no-atoms") end
-    return math.max(gain("few"), gain("none")) < 1, "%+.1f with target labels and %+.1f without.", gain("few"), gain("none")
+    return math.max(gain("few"), gain("none")) < 1, "%+.1f with target labels and %+.1f without.",
+      gain("few"), gain("none")
   end },
 }

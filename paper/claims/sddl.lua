@@ -21,13 +21,16 @@ end
 return {
   { "SDDL is best on 5 of the 8 pairs.", function()
     local wins = k.wins("table2a", "sddl", "metric", "sgf", "gfk", "fddl")
-    return wins >= 5, "Against the paper's four baselines on the same features it is best on %d.", wins
+    return wins >= 5, "Against the paper's four baselines on the same features it is best on %d.",
+      wins
   end },
   { "It gains more than 15 points over GFK on C->D and A->W.", function()
     local function gain(place, task) return k.gain(place, "sddl", "gfk", task) end
     return gain("table2a", "C->D") > 15 and gain("table2a", "A->W") > 15,
-      "With both on the paper's features the gains are %.1f and %.1f; with both on Gong's, %.1f and %.1f.",
-      gain("table2a", "C->D"), gain("table2a", "A->W"), gain("table2a-gong", "C->D"), gain("table2a-gong", "A->W")
+      "With both on the paper's features the gains are %.1f and %.1f; with both on Gong's, %.1f "
+        .. "and %.1f.",
+      gain("table2a", "C->D"), gain("table2a", "A->W"), gain("table2a-gong", "C->D"),
+        gain("table2a-gong", "A->W")
   end },
   { "FDDL, which does not adapt, does worse.", function()
     local least = k.least_gain("table2a", "sddl", "fddl")
@@ -44,7 +47,8 @@ return {
     end
     local ours = k.acc("table1", "sddl")
     if results.part("table1").stand_in then
-      return nil, "The data are licensed. On the stand-in it has %.1f, and the best baseline %.1f.", ours, best
+      return nil, "The data are licensed. On the stand-in it has %.1f, and the best baseline %.1f.",
+        ours, best
     end
     return ours > best, "It has %.1f, and the best baseline %.1f.", ours, best
   end },
@@ -55,23 +59,29 @@ return {
   end },
   { "Alignment keeps the person's identity.", function()
     local share = face("atoms", "same_person", 5)
-    return share > 0.5, "On the stand-in, %.0f %% of aligned faces are nearest to the right one of 15 people.", 100 * share
+    return share > 0.5, "On the stand-in, %.0f %% of aligned faces are nearest to the right one of "
+      .. "15 people.", 100 * share
   end },
   { "Alignment is robust to noise and missing pixels.", function()
-    local clean, noisy, holed = face("atoms", "aligned_error", 5), face("noise", "aligned_error", 0.5), face("missing", "aligned_error", 0.6)
+    local clean, noisy, holed = face("atoms", "aligned_error", 5),
+      face("noise", "aligned_error", 0.5), face("missing", "aligned_error", 0.6)
     return math.max(noisy, holed) < 1.1 * clean,
-      "On the stand-in the error is %.3f when clean, and %.3f and %.3f at the worst levels. Recognition does suffer.", clean, noisy, holed
+      "On the stand-in the error is %.3f when clean, and %.3f and %.3f at the worst levels. "
+        .. "Recognition does suffer.", clean, noisy, holed
   end },
-  { "A->W has a higher rank of domain than D->W; GFK suffers from that and SDDL does not.", function()
+  { "A->W has a higher rank of domain than D->W; GFK suffers from that and SDDL does not.",
+    function()
     local function rod(task) return k.measure("rod", "rod", "gfk", task) end
-    local function loss(method) return k.acc("rod", method, "D->W") - k.acc("rod", method, "A->W") end
+    local function loss(method) return k.acc("rod", method, "D->W") - k.acc("rod", method,
+      "A->W") end
     return rod("A->W") > rod("D->W") and loss("gfk") > 2 and loss("sddl") <= 2,
       "The ranks are %.4f and %.4f. From D->W to A->W, GFK changes by %+.1f and SDDL by %+.1f.",
       rod("A->W"), rod("D->W"), -loss("gfk"), -loss("sddl")
   end },
   { "FDDL falls with more source images.", function()
     return with_source("fddl", 2) - with_source("fddl", 40) > 2,
-      "It goes from %.1f with 2 a class to %.1f with 40.", with_source("fddl", 2), with_source("fddl", 40)
+      "It goes from %.1f with 2 a class to %.1f with 40.", with_source("fddl", 2),
+        with_source("fddl", 40)
   end },
   { "SDDL rises with more source images.", function()
     return with_source("sddl", 40) - with_source("sddl", 2) > 2,
@@ -92,6 +102,7 @@ return {
   end },
   { "Errors in feature space discriminate better than errors in the shared space.", function()
     local function at(method) return k.acc("sddl-ablation/parts", method) end
-    return at("sddl") - at("shared-rule") > 2, "The two rules give %.1f and %.1f.", at("sddl"), at("shared-rule")
+    return at("sddl") - at("shared-rule") > 2, "The two rules give %.1f and %.1f.", at("sddl"),
+      at("shared-rule")
   end },
 }

@@ -19,7 +19,8 @@ local function wide(markdown)
 end
 
 local function small(markdown)
-  return LATEX and raw("latex", "\\begingroup\\footnotesize") .. markdown .. raw("latex", "\\endgroup")
+  return LATEX and raw("latex", "\\begingroup\\footnotesize") .. markdown
+    .. raw("latex", "\\endgroup")
     or HTML and "::: small\n" .. markdown .. "\n:::" or markdown
 end
 
@@ -33,7 +34,8 @@ end
 
 local function table_of(t, title)
   local caption = ("**%s** %s"):format(text(title), text(t.caption))
-  local out = { LATEX and raw("latex", ("\\needspace{%d\\baselineskip}"):format(#t.rows + 5)) .. caption or caption }
+  local out = { LATEX and raw("latex", ("\\needspace{%d\\baselineskip}"):format(#t.rows + 5))
+    .. caption or caption }
   for _, piece in ipairs(render.narrowed(t, TABLE_COLUMNS)) do
     out[#out + 1] = LATEX and raw("latex", "{\\small" .. render.latex_table(piece) .. "}")
       or wide(render.markdown_table(piece))
@@ -53,7 +55,8 @@ local function protocol(part, title)
     protocols[#protocols + 1] = ("**P%d. %s**\n\n%s"):format(#protocols + 1, text(title), list)
     return small(("Protocol: P%d."):format(#protocols))
   end
-  return raw("html", "<details><summary>Protocol</summary>") .. small(list) .. raw("html", "</details>")
+  return raw("html", "<details><summary>Protocol</summary>") .. small(list)
+    .. raw("html", "</details>")
 end
 
 function blocks.protocols()
@@ -70,7 +73,8 @@ function blocks.tables(name)
   if not all then
     return not_run(name)
   end
-  local out = { small(("`make %s`. %s"):format(name, text(util.words({ all.quick or "", all.about }, " ")))) }
+  local out = { small(("`make %s`. %s"):format(name,
+    text(util.words({ all.quick or "", all.about }, " ")))) }
   for _, part in ipairs(all.parts) do
     out[#out + 1] = part.about and small(text(part.about))
     for _, t in ipairs(part.tables) do
@@ -95,8 +99,10 @@ function blocks.figure(argument)
   if committed and private ~= "" then
     return ("*This figure shows other people's photographs. `make %s` draws it.*"):format(name)
   end
-  return wide(("![%s](%s/%s.%s)"):format(text(all.title), committed and "figures" or "reports", name,
-    LATEX and "pdf" or "svg")) .. "\n\n" .. small(("**%s** (`make %s`)"):format(text(all.title), name))
+  return wide(("![%s](%s/%s.%s)"):format(text(all.title), committed and "figures" or "reports",
+    name,
+    LATEX and "pdf" or "svg")) .. "\n\n"
+      .. small(("**%s** (`make %s`)"):format(text(all.title), name))
 end
 
 -- "FILE REGION": the lines between `// [REGION]` and `// [/REGION]`.

@@ -5,7 +5,8 @@ local claims, failed = require("ledger")("ours"), false
 for _, claim in ipairs(claims) do
   if claim.outcome ~= "holds" then
     failed = true
-    io.stderr:write(("paper/claims/ours.lua: %s: %s %s\n"):format(claim.outcome, claim[1], claim.evidence))
+    io.stderr:write(("paper/claims/ours.lua: %s: %s %s\n"):format(claim.outcome, claim[1],
+      claim.evidence))
   end
 end
 print(failed and "Correct the code, or the claim and the text that rests on it."

@@ -11,7 +11,8 @@ local util = require "util"
 local GENERATED = "markdown-smart-citations-implicit_figures-raw_tex-raw_html"
 
 local function given(span)
-  return span.classes:includes("given") and pandoc.RawInline("given", pandoc.utils.stringify(span)) or nil
+  return span.classes:includes("given") and pandoc.RawInline("given", pandoc.utils.stringify(span))
+    or nil
 end
 
 local function refuse_typed(inlines)
@@ -21,7 +22,8 @@ local function refuse_typed(inlines)
     if word:match("%d%.%d") or word:match("%d%%")
       or word:match("%d$") and (unit:match("^%%") or unit:match("^points?%f[%A]")) then
       util.fail("'%s' in '%s' looks like a result typed into the text; take it from the results "
-        .. "by key, or write [%s]{.given}", word, pandoc.utils.stringify(pandoc.Span(inlines)), word)
+        .. "by key, or write [%s]{.given}", word, pandoc.utils.stringify(pandoc.Span(inlines)),
+        word)
     end
   end
 end
@@ -52,7 +54,8 @@ end
 -- Git hosts draw TeX that is written like this.
 local function hosted_math(m)
   return FORMAT == "gfm" and pandoc.RawInline("markdown",
-    m.mathtype == "InlineMath" and "$`" .. m.text .. "`$" or "\n```math\n" .. m.text:match("^%s*(.-)%s*$") .. "\n```\n") or nil
+    m.mathtype == "InlineMath" and "$`" .. m.text .. "`$" or "\n```math\n"
+      .. m.text:match("^%s*(.-)%s*$") .. "\n```\n") or nil
 end
 
 -- A PDF has no folder to link into.

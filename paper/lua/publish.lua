@@ -37,13 +37,15 @@ local function write(path, text)
 end
 
 local page, readme = read("build/report/page.md"), read("README.md")
-local before, headline, after = readme:match("^(.-<!%-%- headline %-%->\n)(.-)(<!%-%- /headline.*)$")
+local before, headline, after = readme:match("^(.-<!%-%- headline %-%->\n)(.-)(<!%-%- "
+  .. "/headline.*)$")
 local fresh = read("build/report/headline.md")
 
 if page:find("Incomplete:", 1, true) then
   print("reports/README.md is left as committed, because this run is incomplete.")
   os.exit(mode ~= "check")
-elseif mode == "force" or not (agree(read("reports/README.md"), page) and agree(headline, fresh)) then
+elseif mode == "force" or not (agree(read("reports/README.md"), page)
+  and agree(headline, fresh)) then
   if mode == "check" then
     io.stderr:write("README.md or reports/README.md is out of date; run 'make report'\n")
     os.exit(false)

@@ -1,5 +1,5 @@
--- MMDT was run on these fixed splits.  OT-GL drew its own, with 20 source rows a class (8 for DSLR),
--- and was tuned on labelled target rows.
+-- MMDT was run on these fixed splits.  OT-GL drew its own, with 20 source rows a class (8 for
+-- DSLR), and was tuned on labelled target rows.
 return {
   source = "Courty, Flamary, Tuia and Rakotomamonjy, Optimal Transport for Domain Adaptation",
   tasks = {

@@ -4,8 +4,8 @@
 
 #include "io/format.h"
 
-typedef struct {
-    char kind; /* as NumPy has it: f, i, u, b, or the texts S (UTF-8) and U (UTF-32) */
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): there are few */
+    char kind;   /* as NumPy has it: f, i, u, b, or the texts S (UTF-8) and U (UTF-32) */
     size_t size;
     bool big_endian;
 } dadl_item;

@@ -144,7 +144,7 @@ test_inputs_are_never_overwritten() {
     refuses 1 "is also the --target" "$DADL" fit -m nn -s s.csv -t alias.mat -o t.csv
     refuses 1 "no/m.mat: cannot write" "$DADL" fit -m nn -s s.csv -t t.csv -o no/m.mat
     refuses 1 "absent.csv" "$DADL" fit -m nn -s absent.csv -t t.csv -o m.mat
-    # shellcheck disable=SC2094
+    # shellcheck disable=SC2094,SC2317
     append() { "$DADL" predict m.mat test.csv >>test.csv; }
     refuses 1 "is also the standard output" append
     cksum ./*.csv m.mat | cmp - before

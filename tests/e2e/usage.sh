@@ -39,6 +39,7 @@ test_bad_usage_has_status_2_and_a_suggestion() {
 
 test_lost_output_is_a_failure() {
     small_model nn
+    # shellcheck disable=SC2317
     to_full_disk() { "$DADL" "$@" >/dev/full; }
     refuses 1 "cannot write to standard output" to_full_disk --version
     refuses 1 "cannot write to standard output" to_full_disk predict m.mat test.csv

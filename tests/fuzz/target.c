@@ -20,6 +20,9 @@ static void parse(dadl_context *cx, void *argument)
 {
     const input *in = argument;
     const char *path = getenv("FUZZ_FILE");
+    if (!path) {
+        abort();
+    }
     const bool model = strstr(path, ".mat") != NULL;
     char *bytes = memcpy(DADL_NEW(cx, char, in->size), in->bytes, in->size);
     if (model && in->size >= DADL_MAT_HEADER_BYTES) {

@@ -14,8 +14,7 @@ CASE(csv, every_spelling_gives_the_clean_table)
 {
     static const char *const spellings[] = {
         "a,b,label\n1.5,2,mûre\n-3,4,\n",
-        "\xEF\xBB\xBF"
-        "a,b,label\r\n1.5,2,mûre\r\n-3,4,\r\n",
+        "\uFEFFa,b,label\r\n1.5,2,mûre\r\n-3,4,\r\n",
         "a,b,label\r1.5,2,mûre\r-3,4,",
         "a;b;label\n1,5;2;mûre\n-3;4;\n",
         "a\tb\tlabel\n1.5\t2\tmûre\n-3\t4\t\n",

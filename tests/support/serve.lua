@@ -8,5 +8,6 @@ assert(io.open("requests", "a")):write(path, "\n"):close()
 
 local file = io.open(path:match("[^/]*$"), "rb")
 local body = file and file:read("a") or ""
-io.write(("HTTP/1.0 %s\r\nContent-Length: %d\r\n\r\n"):format(file and "200 OK" or "404 Not Found", #body))
+io.write(("HTTP/1.0 %s\r\nContent-Length: %d\r\n\r\n"):format(file and "200 OK" or "404 Not Found",
+  #body))
 io.write(path:match("^/cut/") and body:sub(1, #body // 2) or body)

@@ -46,7 +46,8 @@ function render.narrowed(t, most)
   local each = math.ceil(count / math.ceil(numbers / math.max(most - names, 1)))
   for first = t.left + 1, #widths, each do
     local columns = util.keys(t.header)
-    pieces[#pieces + 1] = table.move(columns, first, math.min(first + each - 1, #columns), t.left + 1,
+    pieces[#pieces + 1] = table.move(columns, first, math.min(first + each - 1, #columns),
+      t.left + 1,
       util.first(columns, t.left))
   end
   return util.map(pieces, function(columns)

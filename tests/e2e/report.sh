@@ -1,0 +1,56 @@
+#!/bin/bash
+# The report's filter, on a toy spec.
+
+TITLE='a<b> & c_d 5% "q" it'\''s `x`'
+
+toy_results() {
+    mkdir -p experiments src
+    ln -s "$ROOT/paper" paper
+    ln -s "$ROOT/src/lab" src/lab
+    cat >experiments/toy.lua <<LUA
+return {
+  title = [[$TITLE]],
+  dataset = { generate = { classes = 3, features = 4, rows = 9 }, domains = { A = {}, B = {} } },
+  tasks = { "A->B" },
+  methods = { "svm", { "nn", as = [[$TITLE]] } },
+}
+LUA
+    echo 'return {}' >experiments/absent.lua
+    "$DADL" run experiments/toy.lua --cache cache
+}
+
+# build TEXT [FORMAT]
+build() { SPECS="absent toy" pandoc --lua-filter paper/lua/filter.lua -t "${2:-html}" --wrap none <<<"$1"; }
+
+# shellcheck disable=SC2016 # the backticks are Markdown's
+test_numbers_and_excerpts_come_by_key() {
+    toy_results
+    printf 'int a;\n    // [middle]\n    int b;\n    // [/middle]\nint c;\n' >x.c
+    build $'It has `= acc("toy", "svm")`, not [1.5]{.given}.\n\n`@excerpt x.c middle`' gfm >out
+    contains out "It has $(awk -F, '$2 == "svm" { printf "%.1f", $4 }' reports/toy.csv), not 1.5."
+    contains out '(../x.c#L3)'
+    contains out 'int b;'
+    lacks out 'int c;'
+
+    refuses 83 "no mean for" build '`= acc("toy", "smv")`'
+    refuses 83 "there is no spec" build '`= acc("tyo", "svm")`'
+    refuses 83 "has no region 'end'" build '`@excerpt x.c end`'
+    refuses 83 "typed into the text" build 'It has 54.3 on average.'
+    refuses 83 "typed into the text" build 'It gains 4 points.'
+    echo '-- edited' >>experiments/toy.lua
+    refuses 83 "is stale" build '`= acc("toy", "svm")`'
+}
+
+# shellcheck disable=SC2016
+test_new_specs_appear_as_text_and_absent_ones_as_not_run() {
+    toy_results
+    build $'`@status`\n\nIt has `= acc("absent", "svm")`.\n\n`@others`' >out.html
+    contains out.html "not in full: absent."
+    contains out.html "It has (not run)."
+    contains out.html "<em>Not run.</em>"
+    lacks out.html "<b>"
+    test "$(pandoc -t plain --columns 500 out.html | grep -cF "$TITLE")" -ge 4
+    build '`@others`' latex >out.tex
+    contains out.tex 'a\textless{}b\textgreater{} \& c\_d 5\%'
+    lacks out.tex 'c_d'
+}
