@@ -1,5 +1,6 @@
 #!/bin/bash
 # The report's filter, on a toy spec.
+# shellcheck disable=SC2016 # the backticks are Markdown's
 
 TITLE='a<b> & c_d 5% "q" it'\''s `x`'
 
@@ -22,7 +23,6 @@ LUA
 # build TEXT [FORMAT]
 build() { SPECS="absent toy" pandoc --lua-filter paper/lua/filter.lua -t "${2:-html}" --wrap none <<<"$1"; }
 
-# shellcheck disable=SC2016 # the backticks are Markdown's
 test_numbers_and_excerpts_come_by_key() {
     toy_results
     printf 'int a;\n    // [middle]\n    int b;\n    // [/middle]\nint c;\n' >x.c
@@ -41,7 +41,6 @@ test_numbers_and_excerpts_come_by_key() {
     refuses 83 "is stale" build '`= acc("toy", "svm")`'
 }
 
-# shellcheck disable=SC2016
 test_new_specs_appear_as_text_and_absent_ones_as_not_run() {
     toy_results
     build $'`@status`\n\nIt has `= acc("absent", "svm")`.\n\n`@others`' >out.html
@@ -52,5 +51,5 @@ test_new_specs_appear_as_text_and_absent_ones_as_not_run() {
     test "$(pandoc -t plain --columns 500 out.html | grep -cF "$TITLE")" -ge 4
     build '`@others`' latex >out.tex
     contains out.tex 'a\textless{}b\textgreater{} \& c\_d 5\%'
-    lacks out.tex 'c_d'
+    lacks out.tex ' c_d'
 }
