@@ -378,7 +378,6 @@ typedef struct {
     const gsl_matrix *shares;
 } policy;
 
-// [bridge-policy]
 /* Neighbours and class shares help a start that is unsure, and can only spoil one that is clear.
  * Smoothing also needs neighbours that agree, which faces under changing light do not.  Balancing
  * fades with few classes, where centring has done its work, and with few rows. */
@@ -401,7 +400,6 @@ static policy choose_policy(dadl_context *cx, const bridge *b, const gsl_matrix 
     return (policy){MOST_SMOOTHING * fmax(1 - DISCORD * excess * excess, 0), balance,
                     dadl_expected_shares(cx, counts)};
 }
-// [/bridge-policy]
 
 /* The orthonormal atoms nearest to the classes' mean directions in all domains (Procrustes).
  * Codes sum to zero; adding 1/C fills the one direction that they leave open. */

@@ -17,7 +17,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     (void)rng;
     dadl_view views[2];
     dadl_two_views(cx, model, problem, views);
-    // [cca-fit]
     const gsl_matrix *whiten[2];
     const gsl_matrix *white[2];
     for (size_t v = 0; v < 2; v++) {
@@ -32,7 +31,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     dadl_views_store(cx, model, problem, views,
                      dadl_mul(cx, dadl_rows(cx, rho.left, 0, dim), whiten[0]),
                      dadl_mul(cx, dadl_rows(cx, rho.right, 0, dim), whiten[1]));
-    // [/cca-fit]
     dadl_put(cx, model->parts, "correlations", dadl_matrix_of(cx, 1, dim, rho.values));
     dadl_note_dimension(cx, model, dim);
 }

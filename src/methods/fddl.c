@@ -73,7 +73,6 @@ typedef struct {
     double l1, pull;
 } classifier;
 
-// [fddl-classifiers]
 static gsl_matrix *global_errors(dadl_context *cx, classifier k, const gsl_matrix *x)
 {
     const gsl_matrix *codes = dadl_lasso(cx, k.atoms, x, k.l1);
@@ -102,7 +101,6 @@ static gsl_matrix *local_error(dadl_context *cx, classifier k, const gsl_matrix 
     }
     return error;
 }
-// [/fddl-classifiers]
 
 static gsl_matrix *local_errors(dadl_context *cx, classifier k, const gsl_matrix *x)
 {

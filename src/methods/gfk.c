@@ -58,7 +58,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     if (dadl_is(cx, model, "dim", "auto")) {
         dadl_decide_integer(cx, model, "dim", agreed_dimension(cx, source, target));
     }
-    // [gfk-fit]
     size_t d = dadl_integer(cx, model, "dim");
     const gsl_matrix *pt = dadl_pca(cx, target, d).vectors;
     const gsl_matrix *ps =
@@ -70,7 +69,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         dadl_geodesic_between(cx, dadl_rows(cx, ps, 0, d), dadl_rows(cx, pt, 0, d));
     const dadl_projection flow = {dadl_zeros(cx, 1, source->size2), dadl_geodesic_flow(cx, &path)};
     dadl_projection_store(cx, model, problem, flow, flow, DADL_BY_DISTANCE);
-    // [/gfk-fit]
     dadl_note_dimension(cx, model, d);
     dadl_record(cx, model, "rod", dadl_rank_of_domain(cx, &path, source, target));
 }

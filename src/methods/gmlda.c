@@ -57,7 +57,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         within[v] =
             dadl_view_ridged(cx, model, &views[v], dadl_within_classes(cx, &views[v], classes));
     }
-    // [gmlda-fit]
     const double alpha = dadl_real(cx, model, "alpha");
     gsl_matrix *a = dadl_zeros(cx, size[0] + size[1], size[0] + size[1]);
     gsl_matrix *b = dadl_copy(cx, a);
@@ -72,7 +71,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     }
     const size_t dim = dadl_decide_integer(cx, model, "dim", classes - 1);
     const gsl_matrix *axes = dadl_positive_axes(cx, dadl_eigen_general(cx, a, b, dim));
-    // [/gmlda-fit]
     dadl_views_store(cx, model, problem, views, dadl_columns(cx, axes, 0, size[0]),
                      dadl_columns(cx, axes, size[0], size[1]));
     dadl_note_dimension(cx, model, axes->size1);

@@ -25,7 +25,6 @@ const dadl_parameter dadl_ridge_parameters[] = {
     {0},
 };
 
-// [ridge-solve]
 /* With the whole kernel matrix at hand: (K + ridge I)^-1 Y. */
 static gsl_matrix *dual_weights(dadl_context *cx, dadl_lift lift, const gsl_matrix *y, double ridge)
 {
@@ -45,7 +44,6 @@ static gsl_matrix *primal_weights(dadl_context *cx, dadl_lift lift, const gsl_ma
     }
     return dadl_mul(cx, w, axes.basis);
 }
-// [/ridge-solve]
 
 void dadl_ridge_fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
                     dadl_domain training, gsl_rng *rng)

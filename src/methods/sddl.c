@@ -238,7 +238,6 @@ gsl_matrix *dadl_sddl_projection(dadl_context *cx, const dadl_model *model, size
     return projection(cx, model, domain, &length);
 }
 
-// [sddl-transfer]
 gsl_matrix *dadl_sddl_transfer(dadl_context *cx, const dadl_model *model, size_t from,
                                const gsl_matrix *x, size_t to)
 {
@@ -250,7 +249,6 @@ gsl_matrix *dadl_sddl_transfer(dadl_context *cx, const dadl_model *model, size_t
     dadl_scale(back, length);
     return dadl_keep(cx, mark, back);
 }
-// [/sddl-transfer]
 
 const dadl_method dadl_method_sddl = {
     .name = "sddl",

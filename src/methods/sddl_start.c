@@ -56,7 +56,6 @@ static gsl_matrix *completion(dadl_context *cx, const gsl_matrix *taken, const d
 /* Sets G_i to maximise trace(G_i' pull), an orthogonal Procrustes problem.  `pull` has low rank and
  * settles only that many directions.  The others pair the domain's strongest free axes with the
  * last free dimensions of the shared space, which belong to no class. */
-// [sddl-aligned]
 static void align(dadl_context *cx, const gsl_matrix *pull, const double *energy, gsl_matrix *g)
 {
     const size_t dim = g->size2;
@@ -75,7 +74,6 @@ static void align(dadl_context *cx, const gsl_matrix *pull, const double *energy
                   completion(cx, to, lateness, spare), 1, g);
     }
 }
-// [/sddl-aligned]
 
 void dadl_start_aligned(dadl_context *cx, const dadl_space *space, size_t classes)
 {

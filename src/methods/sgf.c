@@ -40,7 +40,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const size_t dim = dadl_decide_integer(cx, model, "dim", DADL_MIN(2 * problem->classes, width));
     const size_t factors = dadl_decide_integer(cx, model, "factors", problem->classes);
     const size_t points = dadl_integer(cx, model, "points");
-    // [sgf-fit]
     const dadl_geodesic path = path_to_target(cx, problem, dim);
     const size_t d = path.start->size1;
     gsl_matrix *flow = dadl_zeros(cx, points * d, width);
@@ -52,7 +51,6 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
                                               problem->classes, factors);
     const dadl_projection map = {dadl_mean_row(cx, labelled.x), dadl_mul(cx, pls.rotations, flow)};
     dadl_projection_store(cx, model, problem, map, map, DADL_BY_DISTANCE);
-    // [/sgf-fit]
     dadl_note_dimension(cx, model, d);
 }
 

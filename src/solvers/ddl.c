@@ -96,7 +96,6 @@ static gsl_matrix *fisher_pull(dadl_context *cx, const dadl_ddl_problem *problem
 
 /* Codes the signals of class c.  `leaky` is the Gram matrix of a signal to which every atom is
  * foreign; the class's own atoms lose the weight nu, and among themselves gain mu. */
-// [ddl-codes]
 static void code_class(dadl_context *cx, const dadl_ddl_problem *problem, size_t c,
                        const gsl_matrix *gram, const gsl_matrix *leaky,
                        const gsl_matrix *correlations, gsl_matrix *codes)
@@ -116,7 +115,6 @@ static void code_class(dadl_context *cx, const dadl_ddl_problem *problem, size_t
         }
     }
 }
-// [/ddl-codes]
 
 void dadl_ddl_code(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dictionary d)
 {
@@ -148,7 +146,6 @@ static double pair_weight(const dadl_ddl_problem *problem, size_t c, size_t a, s
 
 /* V = X + mu X_in and, in Shekhar's variant, W = X'X + mu X_in'X_in + nu X_out'X_out.  The sums run
  * over each code's support, which is a small part of the atoms. */
-// [ddl-moments]
 dadl_ddl_moments dadl_ddl_moments_of(dadl_context *cx, const dadl_ddl_problem *problem,
                                      const gsl_matrix *codes)
 {
@@ -179,7 +176,6 @@ dadl_ddl_moments dadl_ddl_moments_of(dadl_context *cx, const dadl_ddl_problem *p
     }
     return m;
 }
-// [/ddl-moments]
 
 void dadl_ddl(dadl_context *cx, const dadl_ddl_problem *problem, dadl_dictionary d, size_t sweeps)
 {

@@ -21,7 +21,6 @@ enum { MOST_MEAN_STEPS = 1000 };
 #define MEAN_TOLERANCE 1e-8  /* of the mean tangent's length */
 #define LEAST_VARIANCE 1e-12 /* of one domain beside the other's; keeps their ratio finite */
 
-// [geodesic]
 dadl_geodesic dadl_geodesic_between(dadl_context *cx, const gsl_matrix *from, const gsl_matrix *to)
 {
     dadl_require_shape(cx, to, from->size1, from->size2);
@@ -37,7 +36,6 @@ dadl_geodesic dadl_geodesic_between(dadl_context *cx, const gsl_matrix *from, co
     }
     return path;
 }
-// [/geodesic]
 
 /* out = along * a_i + across * q_i. */
 static void mix(const dadl_geodesic *path, size_t i, double along, double across, double *out)
@@ -58,7 +56,6 @@ gsl_matrix *dadl_geodesic_at(dadl_context *cx, const dadl_geodesic *path, double
 
 /* Within one plane the integral is diagonal in the frame of the path's midpoint, where its
  * entries are the means of cos^2 and sin^2 over (-theta / 2, theta / 2). */
-// [geodesic-flow]
 gsl_matrix *dadl_geodesic_flow(dadl_context *cx, const dadl_geodesic *path)
 {
     const size_t d = path->start->size1;
@@ -73,7 +70,6 @@ gsl_matrix *dadl_geodesic_flow(dadl_context *cx, const dadl_geodesic *path)
     }
     return root;
 }
-// [/geodesic-flow]
 
 gsl_matrix *dadl_grassmann_log(dadl_context *cx, const gsl_matrix *base, const gsl_matrix *to)
 {

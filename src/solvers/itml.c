@@ -169,7 +169,6 @@ dadl_itml_solution dadl_itml(dadl_context *cx, const dadl_itml_problem *problem)
     }
     double length = 1 / (problem->far * problem->far * (double)n);
     size_t steps = 0;
-    // [itml-steps]
     for (bool moved = true; moved && steps < MOST_STEPS && !is_optimal(cx, &d, &at); steps++) {
         const dadl_mark mark = dadl_enter(cx);
         double lowest = recent[0];
@@ -189,7 +188,6 @@ dadl_itml_solution dadl_itml(dadl_context *cx, const dadl_itml_problem *problem)
         }
         dadl_leave(cx, mark);
     }
-    // [/itml-steps]
     return (dadl_itml_solution){dadl_mul_tn(cx, at.root, inverse), at.w, steps,
                                 is_optimal(cx, &d, &at)};
 }

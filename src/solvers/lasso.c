@@ -250,7 +250,6 @@ static void code_signal(active_set *s, const double *c, double *code)
     const size_t n = s->gram->size1;
     const double bound = s->lambda + SLACK * dadl_peak(c, n);
     double *r = s->residual;
-    // [lasso-active-set]
     take_support(s, code);
     factorise(s);
     for (size_t round = 0; round < 20 * n + 100; round++) { /* rounding alone could cycle */
@@ -268,7 +267,6 @@ static void code_signal(active_set *s, const double *c, double *code)
             break;
         }
     }
-    // [/lasso-active-set]
     memset(code, 0, n * sizeof(double));
     for (size_t i = 0; i < s->count; i++) {
         code[s->atom[i]] = s->weight[i];

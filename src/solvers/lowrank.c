@@ -154,7 +154,6 @@ dadl_lowrank_solution dadl_lowrank(dadl_context *cx, const dadl_lowrank_problem 
     state s = feasible_start(cx, problem);
     double residual = 0;
     size_t round = 0;
-    // [lowrank-rounds]
     for (; round < problem->rounds && (round == 0 || residual > TOLERANCE); round++) {
         const dadl_mark mark = dadl_enter(cx);
         update_copies(cx, &s);
@@ -168,6 +167,5 @@ dadl_lowrank_solution dadl_lowrank(dadl_context *cx, const dadl_lowrank_problem 
         s.mu *= GROWTH;
         dadl_leave(cx, mark);
     }
-    // [/lowrank-rounds]
     return (dadl_lowrank_solution){s.w, s.a, s.z, s.e, residual, round};
 }

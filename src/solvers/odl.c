@@ -45,7 +45,6 @@ void dadl_update_atoms(dadl_context *cx, gsl_matrix *atoms, const gsl_matrix *a,
     const size_t d = atoms->size2;
     dadl_require_shape(cx, a, count, count);
     dadl_require_shape(cx, b, count, d);
-    // [odl-atoms]
     for (size_t first = 0; first < count; first += GROUP) {
         const size_t size = DADL_MIN(GROUP, count - first);
         const dadl_mark mark = dadl_enter(cx);
@@ -73,7 +72,6 @@ void dadl_update_atoms(dadl_context *cx, gsl_matrix *atoms, const gsl_matrix *a,
         }
         dadl_leave(cx, mark);
     }
-    // [/odl-atoms]
 }
 
 typedef struct {
@@ -97,7 +95,6 @@ static double learn_batch(dadl_context *cx, learner *l, const gsl_matrix *batch,
 {
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *codes = dadl_rows(cx, l->codes, 0, batch->size1);
-    // [odl-step]
     const gsl_matrix *gram = dadl_gram(cx, l->atoms);
     const gsl_matrix *correlations = dadl_mul_nt(cx, batch, l->atoms);
     dadl_lasso_gram(cx, gram, correlations, l->lambda, codes);
@@ -107,7 +104,6 @@ static double learn_batch(dadl_context *cx, learner *l, const gsl_matrix *batch,
     dadl_add(cx, l->a, 1, scatter);
     dadl_gemm(cx, "TN", 1, codes, batch, keep, l->b);
     dadl_update_atoms(cx, l->atoms, l->a, l->b, DADL_ATOMS_IN_BALL);
-    // [/odl-step]
     for (size_t k = 0; k < scatter->size1; k++) {
         l->used[k] = l->used[k] || DADL_AT(scatter, k, k) > 0;
     }

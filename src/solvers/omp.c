@@ -45,7 +45,6 @@ DADL_INLINE size_t choose_atoms(const gsl_matrix *gram, size_t sparsity, const p
     double *restrict r = p->residual;
     const double negligible = EXHAUSTED * dadl_peak(r, n);
     size_t k = 0;
-    // [omp-pursuit]
     for (; k < sparsity; k++) {
         const double peak = dadl_peak(r, n);
         if (!(peak > negligible)) {
@@ -70,7 +69,6 @@ DADL_INLINE size_t choose_atoms(const gsl_matrix *gram, size_t sparsity, const p
         p->chosen[k] = atom;
         p->along[k] = z;
     }
-    // [/omp-pursuit]
     return k;
 }
 

@@ -26,7 +26,6 @@ dadl_factors dadl_pls(dadl_context *cx, const gsl_matrix *x, const gsl_matrix *y
     gsl_matrix *a = dadl_mul_tn(cx, y, x);
     const double least = EXHAUSTED * dadl_norm2(a);
     size_t k = 0;
-    // [pls-factor]
     for (; k < count && dadl_norm2(a) > least; k++) {
         const dadl_mark mark = dadl_enter(cx);
         const gsl_matrix *w = dadl_principal(cx, a, 1).vectors;
@@ -43,7 +42,6 @@ dadl_factors dadl_pls(dadl_context *cx, const gsl_matrix *x, const gsl_matrix *y
         dadl_assign(cx, dadl_rows(cx, f.rotations, k, 1), r);
         dadl_leave(cx, mark);
     }
-    // [/pls-factor]
     dadl_leave(cx, outer);
     return (dadl_factors){dadl_rows(cx, f.weights, 0, k), dadl_rows(cx, f.rotations, 0, k),
                           dadl_rows(cx, f.loadings, 0, k)};

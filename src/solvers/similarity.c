@@ -10,7 +10,6 @@ dadl_similarity dadl_similarity_to(dadl_context *cx, const gsl_matrix *target)
     return (dadl_similarity){target, tall ? dadl_scatter(cx, target) : NULL, 0, 0};
 }
 
-// [idl-similarity]
 /* A row s adds |T s|^2 = s' (T'T) s to the sum, whatever the other rows are. */
 dadl_similarity dadl_similarity_with(dadl_context *cx, dadl_similarity before,
                                      const gsl_matrix *rows)
@@ -32,7 +31,6 @@ double dadl_rho(dadl_similarity similarity)
     const double pairs = (double)similarity.rows * (double)similarity.target->size1;
     return similarity.sum > 0 ? sqrt(similarity.sum / pairs) : 0; /* (4) */
 }
-// [/idl-similarity]
 
 double dadl_rho_of_joined(dadl_similarity before, dadl_similarity after)
 {

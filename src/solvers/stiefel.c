@@ -60,7 +60,6 @@ static void put_block(dadl_context *cx, gsl_matrix *stack, size_t first, size_t 
  *
  * R gives the same W as G does, and is passed in its place: G's part across the manifold is large,
  * and would magnify any rounding error in X'X = I at every step. */
-// [stiefel-cayley]
 static gsl_matrix *cayley(dadl_context *cx, const gsl_matrix *x, const gsl_matrix *gradient,
                           double h)
 {
@@ -77,7 +76,6 @@ static gsl_matrix *cayley(dadl_context *cx, const gsl_matrix *x, const gsl_matri
               dadl_solve(cx, system, dadl_identity(cx, x->size2)), -1, y);
     return y;
 }
-// [/stiefel-cayley]
 
 static void evaluate(dadl_context *cx, const dadl_stiefel_problem *problem, point *p)
 {
@@ -148,7 +146,6 @@ dadl_stiefel_result dadl_stiefel(dadl_context *cx, const dadl_stiefel_problem *p
     double weight = 1;
     double tau = 1 / sqrt(dadl_norm2(here.gradient));
 
-    // [stiefel-search]
     for (; result.iterations < problem->max_iterations; result.iterations++) {
         const double slope = sqrt(dadl_norm2(here.tangent));
         if (slope <= problem->tolerance * sqrt(dadl_norm2(here.gradient))) {
@@ -171,7 +168,6 @@ dadl_stiefel_result dadl_stiefel(dadl_context *cx, const dadl_stiefel_problem *p
         here = next;
         next = spare;
     }
-    // [/stiefel-search]
     dadl_leave(cx, mark);
     return result;
 }
