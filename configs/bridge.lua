@@ -6,8 +6,7 @@ bridge.chosen = "bridge runs at its defaults, which are the same for all data. T
 
 -- A kernel ridge control on Bridge's own preprocessing and kernel.
 function bridge.control(name)
-  return { name, as = name .. "-root", preprocess = "sqrt,spread,unit", kernel = "rbf",
-    ridge = 0.2 }
+  return { name, as = name .. "-root", preprocess = "sum,sqrt,spread,unit", kernel = "rbf" }
 end
 
 return bridge

@@ -3,10 +3,13 @@ return {
   about = "All source rows are labelled, and all target rows are both the unlabelled rows and the "
     .. "test rows.",
   chosen = "The settings of idl-objects, unchanged. These tasks' accuracy was seen for three "
-    .. "candidate rules for idl's sigma; the rule kept is the best on idl-objects, not here.",
+    .. "candidate rules for idl's sigma; the rule kept is the best on idl-objects, not here. "
+    .. require("bridge").chosen,
   dataset = "office-googlenet",
   tasks = { "A->W", "A->D", "W->A", "W->D", "D->A", "D->W" },
   seed = 1,
-  methods = { "nn", "svm", "source-only", { "gfk", dim = 20 }, "sa", "coral", "jda", "dlc", "idl" },
+  methods = {
+    "nn", "svm", "source-only", { "gfk", dim = 20 }, "sa", "coral", "jda", "dlc", "idl", "bridge",
+  },
   compare = { { "idl", "dlc" } },
 }

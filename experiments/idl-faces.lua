@@ -5,7 +5,8 @@ return {
     .. "or horizontal motion blur (7 or 13 pixels long). idl-no-margin accepts any rise of rho, "
     .. "as the paper does. idl-forced ignores the stopping rule and makes three rounds.",
   chosen = "The settings of idl-objects. The margin in idl's stopping rule was added after seeing "
-    .. "the row idl-no-margin, and the preprocessing was chosen with these tasks in view.",
+    .. "the row idl-no-margin, and the preprocessing was chosen with these tasks in view. "
+    .. require("bridge").chosen,
   dataset = "yale-b",
   tasks = { "sharp->gauss1", "sharp->gauss2", "sharp->motion7", "sharp->motion13" },
   seed = 1,
@@ -21,6 +22,7 @@ return {
     "idl",
     { "idl", as = "idl-no-margin", margin = 0 },
     { "idl", as = "idl-forced", stopping = false, rounds = 3 },
+    "bridge",
   },
   compare = { { "idl", "dlc" }, { "idl", "idl-forced" } },
 }

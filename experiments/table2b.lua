@@ -2,9 +2,9 @@ local shekhar = require "shekhar"
 
 return {
   title = "Table 2(b): object recognition from two source domains",
-  about = "sddl starts from aligned class means. From the start of Algorithm 1 it falls far short "
-    .. "of the printed row: see sddl-ablation. target-only, source-only and pooled are kernel "
-    .. "ridge with SDDL's kernel.",
+  about = "sddl starts from aligned class means. From the start of Algorithm 1 it is far below "
+    .. "the printed row after 8 rounds: see sddl-ablation. target-only, source-only and pooled are "
+    .. "kernel ridge with SDDL's kernel.",
   chosen = "One setting for all tasks. The kernel, mu, nu, atoms and dim of sddl and fddl are the "
     .. "paper's. The rest are the defaults, as in table2a. " .. require("bridge").chosen,
   dataset = "office31",

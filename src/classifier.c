@@ -99,7 +99,7 @@ void dadl_learn(dadl_context *cx, dadl_model *model, const dadl_inputs *inputs, 
     gsl_matrix *zero_based = dadl_zeros(cx, 1, inputs->problem.sources + 1);
     for (size_t d = 0; d < zero_based->size2; d++) {
         const dadl_layout layout = dadl_layout_of(&inputs->tables[d]);
-        zero_based->data[d] = layout.zero_based;
+        zero_based->data[d] = layout.sparse ? layout.zero_based : -1;
         if (layout.columns) {
             dadl_put_texts(cx, model->parts, columns_name(cx, d), layout.columns, layout.width);
         }
@@ -132,7 +132,7 @@ dadl_layout dadl_model_layout(dadl_context *cx, const dadl_model *model, size_t 
         dadl_fail(cx, "the model's widths and column names disagree; fit it again");
     }
     return (dadl_layout){(size_t)width, columns ? columns->texts : NULL,
-                         zero_based->data[domain] != 0};
+                         zero_based->data[domain] >= 0, zero_based->data[domain] > 0};
 }
 
 /* A parameter that is newer than the file takes its default. */

@@ -4,7 +4,7 @@
  *   labels         the classes' names
  *   temperature    see dadl_classify()
  *   columns_<d>    the names of domain d's features, if it had any
- *   zero_based     for each domain, whether its svmlight indices start at 0
+ *   zero_based     for each domain, whether its svmlight indices start at 0; -1 if it had none
  *   digests        a number for each labelled target row, by which it is known again */
 #ifndef DADL_CLASSIFIER_H
 #define DADL_CLASSIFIER_H

@@ -39,7 +39,7 @@ return {
       "%+.1f, %+.1f, %+.1f and %+.1f in table1, table2a, table2a-gong and table2b.",
         table.unpack(gains)
   end },
-  { "With 31 classes, the start of Algorithm 1 falls far short.", function()
+  { "With 31 classes, the start of Algorithm 1 is far behind after 8 rounds.", function()
     local gain = k.gain("sddl-ablation/classes31", "sddl", "paper-start")
     return gain > 10, "The aligned start gains %.1f.", gain
   end },
@@ -74,8 +74,8 @@ return {
       least_of({ "table1", "table2a", "table2b", "bridge-semi", "bridge-transfer/digits-few",
         "bridge-transfer/objects-few", "bridge-transfer/reviews-few" },
         function(place) return k.least_gain(place, "bridge", "target-only", "source-only") end),
-      least_of({ "idl-objects", "bridge-transfer/digits", "bridge-transfer/objects",
-        "bridge-transfer/reviews" },
+      least_of({ "idl-objects", "idl-deep", "idl-faces", "bridge-transfer/digits",
+        "bridge-transfer/objects", "bridge-transfer/reviews" },
         function(place) return k.least_gain(place, "bridge", "source-only") end))
     return least >= -2, "Its least gain is %+.1f.", least
   end },

@@ -52,22 +52,21 @@ return {
     end
     return ours > best, "It has %.1f, and the best baseline %.1f.", ours, best
   end },
+  -- Figure 2 runs on the stand-in alone.
   { "Pose alignment is best with 5 atoms.", function()
     local function at(atoms) return face("atoms", "aligned_error", atoms) end
-    return at(5) < math.min(at(3), at(7)),
-      "On the stand-in the error is %.3f, %.3f and %.3f with 3, 5 and 7.", at(3), at(5), at(7)
+    return nil, "On the stand-in the error is %.3f, %.3f and %.3f with 3, 5 and 7.",
+      at(3), at(5), at(7)
   end },
   { "Alignment keeps the person's identity.", function()
-    local share = face("atoms", "same_person", 5)
-    return share > 0.5, "On the stand-in, %.0f %% of aligned faces are nearest to the right one of "
-      .. "15 people.", 100 * share
+    return nil, "On the stand-in, %.0f %% of aligned faces are nearest to the right one of 15.",
+      100 * face("atoms", "same_person", 5)
   end },
   { "Alignment is robust to noise and missing pixels.", function()
-    local clean, noisy, holed = face("atoms", "aligned_error", 5),
-      face("noise", "aligned_error", 0.5), face("missing", "aligned_error", 0.6)
-    return math.max(noisy, holed) < 1.1 * clean,
-      "On the stand-in the error is %.3f when clean, and %.3f and %.3f at the worst levels. "
-        .. "Recognition does suffer.", clean, noisy, holed
+    return nil, "On the stand-in, results stay frontal, but the share nearest to the right person "
+      .. "goes from %.2f to %.2f under the worst noise, and to %.2f with most pixels missing.",
+      face("atoms", "same_person", 5), face("noise", "same_person", 0.5),
+      face("missing", "same_person", 0.6)
   end },
   { "A->W has a higher rank of domain than D->W; GFK suffers from that and SDDL does not.",
     function()

@@ -1,6 +1,7 @@
 #include "cli/doubts.h"
 
 #include "cli/print.h"
+#include "core/labels.h"
 #include "core/text.h"
 
 #include <ctype.h>
@@ -104,6 +105,26 @@ static const char *labels_like_ids(dadl_context *cx, const dadl_inputs *inputs)
                : NULL;
 }
 
+/* A row of totals, or a slip of the keyboard. */
+static const char *lone_label(dadl_context *cx, const dadl_inputs *inputs)
+{
+    const size_t classes = inputs->classes.count;
+    for (size_t s = 0; s < inputs->problem.sources; s++) {
+        const dadl_domain *source = &inputs->problem.domains[s];
+        const size_t *counts = dadl_class_counts(cx, source->y, source->x->size1, classes);
+        for (size_t c = 0; c < classes && source->x->size1 >= 4 * classes; c++) {
+            if (counts[c] == 1) {
+                return dadl_format(cx,
+                                   "%s: only one row is labelled '%s'; correct it if it is "
+                                   "misspelt, and remove it if it is a total or a note",
+                                   dadl_shown(cx, inputs->tables[s].path),
+                                   dadl_shown(cx, inputs->classes.names[c]));
+            }
+        }
+    }
+    return NULL;
+}
+
 static bool counts_rows(const gsl_matrix *x, size_t column)
 {
     size_t i = 1;
@@ -150,8 +171,9 @@ static const char *unrelated_columns(dadl_context *cx, const dadl_inputs *inputs
 const char *const *dadl_voice_doubts(dadl_context *cx, const dadl_inputs *inputs)
 {
     static doubt *const doubts[] = {
-        twin_labels,     classes_of_no_source, classes_without_target_labels,
-        labels_like_ids, id_as_feature,        unrelated_columns};
+        twin_labels,      classes_of_no_source, classes_without_target_labels,
+        labels_like_ids,  lone_label,           id_as_feature,
+        unrelated_columns};
     const char **texts = DADL_NEW(cx, const char *, DADL_COUNT(doubts) + 1);
     for (size_t i = 0, count = 0; i < DADL_COUNT(doubts); i++) {
         texts[count] = doubts[i](cx, inputs);

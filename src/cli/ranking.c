@@ -3,16 +3,20 @@
 #include "core/labels.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "methods/registry.h"
 
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char *const controls[] = {"target-only", "source-only", "pooled", "nn",
-                                       "svm",         "fddl",        "dlc"};
+static const char *const controls[] = {"target-only", "source-only", "pooled", "nn", "svm",
+                                       "fddl",        "dlc",         "pca",    "lda"};
 
 /* Fewer held-out rows than this are dealt to the folds twice. */
 enum { FEW_ROWS = 100 };
+
+/* Each of its hundreds of steps costs the cube of the rows. */
+enum { MOST_METRIC_ROWS = 150 };
 
 static bool is_control(const dadl_method *method)
 {
@@ -89,10 +93,23 @@ static void run_rounds(dadl_context *cx, void *argument)
     dadl_parallel(cx, c->ranking->rounds, 1, run_round, argument);
 }
 
+static size_t labelled_rows(const dadl_problem *problem)
+{
+    size_t rows = 0;
+    for (size_t d = 0; d <= problem->sources; d++) {
+        rows += problem->domains[d].x->size1;
+    }
+    return rows;
+}
+
 static dadl_contender measure(dadl_context *cx, const dadl_ranking *r, const dadl_method *method)
 {
     dadl_contender m = {.method = method, .control = is_control(method)};
     m.excuse = dadl_unsuitable(cx, method, r->plan.problem);
+    const size_t labelled = labelled_rows(r->plan.problem);
+    if (!m.excuse && !r->chosen && !strcmp(method->name, "metric") && labelled > MOST_METRIC_ROWS) {
+        m.excuse = dadl_format(cx, "is slow on %zu labelled rows; name it in --methods", labelled);
+    }
     contest c = {r, dadl_model_new(cx, method), DADL_NEW(cx, dadl_merit, r->rounds)};
     if (!m.excuse && !dadl_try(cx, run_rounds, &c)) {
         m.excuse = dadl_format(cx, "%s", dadl_message(cx));
@@ -120,6 +137,8 @@ static dadl_interval lead(dadl_context *cx, const dadl_ranking *r, const dadl_co
     dadl_interval gain =
         dadl_paired_interval(differences, r->rounds, 1 / (double)(r->plan.folds - 1));
     gain.mean = a->accuracy.mean - b->accuracy.mean; /* the same, but exactly 0 for equals */
+    gain.low = fmax(gain.low, -100);
+    gain.high = fmin(gain.high, 100);
     return gain;
 }
 
@@ -143,19 +162,24 @@ static void measure_gains(dadl_context *cx, dadl_ranking *r)
     }
 }
 
+/* Adapting has to do better than a control, not just as well. */
 static bool precedes(const dadl_contender *a, const dadl_contender *b)
 {
     if (a->excuse || b->excuse) {
         return !a->excuse;
     }
-    return a->accuracy.mean != b->accuracy.mean ? a->accuracy.mean > b->accuracy.mean
-                                                : a->closeness > b->closeness + 1e-9;
+    if (a->accuracy.mean != b->accuracy.mean) {
+        return a->accuracy.mean > b->accuracy.mean;
+    }
+    return a->control != b->control ? a->control : a->closeness > b->closeness + 1e-9;
 }
 
 dadl_ranking dadl_rank_methods(dadl_context *cx, const dadl_problem *problem,
                                const dadl_method *const *methods, size_t count, uint64_t seed)
 {
-    dadl_ranking r = {.plan = dadl_plan_validation(cx, problem, seed), .count = count};
+    dadl_ranking r = {.plan = dadl_plan_validation(cx, problem, seed),
+                      .count = count,
+                      .chosen = dadl_method_at(count) != NULL};
     r.rounds = r.plan.folds * (r.plan.rows < FEW_ROWS ? 2 : 1);
     r.contenders = DADL_NEW(cx, dadl_contender, count);
     const bool watched = isatty(STDERR_FILENO);
@@ -266,10 +290,9 @@ const char *dadl_ranking_verdict(dadl_context *cx, const dadl_ranking *r)
         text = dadl_format(
             cx,
             "%s\nTrust this only as a hint. With too few target labels to test on, each method "
-            "labelled the target and was then adapted back to the source. That round trip exposes "
-            "a method that fails badly, but it is not accuracy on the target, and it rewards "
-            "mistakes that are made both ways. Label three target rows of each class for a real "
-            "test.",
+            "labelled the target and was then adapted back to the source. That round trip is not "
+            "accuracy on the target: a method that makes the same mistakes both ways can rank "
+            "first and get every row wrong. Label three target rows of each class for a real test.",
             text);
     }
     return text;

@@ -21,6 +21,7 @@ typedef struct {
     size_t rounds;
     dadl_contender *contenders; /* best first, then those with an excuse */
     size_t ranked, count;
+    bool chosen;                     /* the methods are a selection, not all that there are */
     const dadl_contender *yardstick; /* the best control; NULL if none was ranked */
 } dadl_ranking;
 

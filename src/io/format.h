@@ -31,6 +31,10 @@ void dadl_open_npy(dadl_context *cx, dadl_reader *reader);
 void dadl_open_idx(dadl_context *cx, dadl_reader *reader);
 void dadl_open_mat(dadl_context *cx, dadl_reader *reader);
 
+/* Fails if an svmlight file that is to have `width` columns uses neither index 0 nor that of the
+ * last column, so that it could be numbered from 0 or from 1.  `seen` is its width so far. */
+void dadl_require_index_base(dadl_context *cx, const dadl_table *table, size_t seen, size_t width);
+
 /* A file of labels alone.  `name` is their column or variable, or NULL. */
 const char **dadl_csv_labels(dadl_context *cx, const char *path, const char *name, size_t *count);
 const char **dadl_npy_labels(dadl_context *cx, const char *path, const char *name, size_t *count);

@@ -22,11 +22,12 @@ static span clamp(double start, double length, int size)
     return (span){(size_t)first, (size_t)(end - first)};
 }
 
-/* to x from, each row summing to one. */
+/* to x from, each row summing to one.  The weights are multiples of 2^-20, so that resizing is
+ * exact in any order of summation.  Otherwise equalisation would rank a flat area by rounding
+ * errors. */
 static gsl_matrix *resampler(dadl_context *cx, size_t to, size_t from)
 {
     gsl_matrix *weights = dadl_zeros(cx, to, from);
-    double *factors = DADL_NEW(cx, double, to);
     const double step = (double)from / (double)to;
     const double radius = fmax(step, 1);
     for (size_t i = 0; i < to; i++) {
@@ -36,9 +37,14 @@ static gsl_matrix *resampler(dadl_context *cx, size_t to, size_t from)
         for (size_t j = near.first; j < near.first + near.count; j++) {
             sum += DADL_AT(weights, i, j) = fmax(radius - fabs((double)j - centre), 0);
         }
-        factors[i] = 1 / sum;
+        double so_far = 0;
+        double given = 0;
+        for (size_t j = near.first; j < near.first + near.count; j++) {
+            so_far += DADL_AT(weights, i, j);
+            DADL_AT(weights, i, j) = ldexp(round(ldexp(so_far / sum, 20)), -20) - given;
+            given += DADL_AT(weights, i, j);
+        }
     }
-    dadl_scale_rows(weights, factors);
     return weights;
 }
 

@@ -31,13 +31,16 @@ static void widen_sparse(dadl_context *cx, dadl_table *tables, size_t count)
         zero_based = zero_based || tables[t].zero_based;
     }
     size_t width = 0;
+    size_t sparse_width = 0;
     for (size_t t = 0; t < count; t++) {
         const size_t shift = tables[t].sparse && zero_based && !tables[t].zero_based;
         width = DADL_MAX(width, tables[t].x->size2 + shift);
+        sparse_width = tables[t].sparse ? DADL_MAX(sparse_width, tables[t].x->size2) : sparse_width;
     }
     for (dadl_table *table = tables; table < tables + count; table++) {
         if (table->sparse && table->x->size2 < width) {
             dadl_require_size(cx, table->path, table->x->size1, width);
+            dadl_require_index_base(cx, table, zero_based ? width : sparse_width, width);
             gsl_matrix *x = dadl_zeros(cx, table->x->size1, width);
             const size_t shift = zero_based && !table->zero_based;
             dadl_assign(cx, dadl_columns(cx, x, shift, table->x->size2), table->x);

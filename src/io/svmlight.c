@@ -1,7 +1,8 @@
 /* svmlight (libsvm) text: a line is "label index:value index:value ... # comment".
  *
  * The file states neither its width nor whether indices start at 0.  Both come from the layout it
- * is read like; without one, a first pass finds the largest index and looks for index 0. */
+ * is read like; unless that was svmlight too, a first pass finds the largest index and looks for
+ * index 0. */
 #include "core/limits.h"
 #include "core/text.h"
 #include "io/format.h"
@@ -122,17 +123,30 @@ static void survey(dadl_context *cx, dadl_reader *reader, svmlight *file)
     dadl_rewind(cx, file->stream);
 }
 
+void dadl_require_index_base(dadl_context *cx, const dadl_table *table, size_t seen, size_t width)
+{
+    if (!table->zero_based && seen < width) {
+        dadl_fail(
+            cx,
+            "%s: nothing shows whether its indices start at 0 or 1, and the other data has %zu "
+            "columns; add the pair 0:0 to a line if they start at 0, or %zu:0 if at 1",
+            table->path, width, width);
+    }
+}
+
 void dadl_open_svmlight(dadl_context *cx, dadl_reader *reader)
 {
     svmlight *file = DADL_NEW(cx, svmlight, 1);
     file->stream = dadl_stream_open(cx, reader->head.path);
     file->line = dadl_buffer_new(cx);
-    if (reader->options.like) {
-        reader->width = reader->options.like->width;
-        reader->head.zero_based = reader->options.like->zero_based;
+    const dadl_layout *like = reader->options.like;
+    if (like && like->sparse) {
+        reader->head.zero_based = like->zero_based;
     } else {
         survey(cx, reader, file);
+        dadl_require_index_base(cx, &reader->head, reader->width, like ? like->width : 0);
     }
+    reader->width = like ? like->width : reader->width;
     file->last_line = DADL_NEW(cx, size_t, reader->width);
     reader->head.sparse = true;
     reader->state = file;

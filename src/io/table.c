@@ -174,5 +174,5 @@ dadl_table dadl_read_table(dadl_context *cx, const char *path, const dadl_read_o
 
 dadl_layout dadl_layout_of(const dadl_table *table)
 {
-    return (dadl_layout){table->x->size2, table->columns, table->zero_based};
+    return (dadl_layout){table->x->size2, table->columns, table->sparse, table->zero_based};
 }

@@ -12,6 +12,7 @@
 typedef struct {
     size_t width;
     const char *const *columns; /* `width` names, or NULL */
+    bool sparse;                /* it came from svmlight, so that `zero_based` is known */
     bool zero_based;            /* svmlight indices start at 0, not 1 */
 } dadl_layout;
 

@@ -34,7 +34,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { FEWEST_TO_STANDARDISE = 10, TRUST_SWEEPS = 100, HOPS = 6, FEWEST_AXES = 30 };
+enum { FEWEST_TO_STANDARDISE = 6, TRUST_SWEEPS = 100, HOPS = 6, FEWEST_AXES = 30 };
 static const double POLE = 2;           /* a constant feature, so that the sphere keeps lengths */
 static const double LEAST_SKILL = 1e-3; /* a lone source without skill is still all there is */
 static const double CAUTION = 0.9;      /* of the trust that the evidence supports */
@@ -47,14 +47,16 @@ static const double OFFSET_LABELS =
     6; /* labels a class at which half of P_t's offset is believed */
 static const double TEMPERATURE = 2.0 / 3;       /* for codes of unit mean square */
 static const double UNCLEAR = 0.35, CLEAR = 0.7; /* full balancing below, and none above */
-static const double LAST_RIDGE = 0.05; /* as a share of `ridge`: the last fit keeps close */
+static const double HARMLESS_LOSS = 0.2, FATAL_LOSS = 0.45; /* of a projection's lead over chance */
+static const double LEAST_LEAD = 0.4; /* so that a source without skill condemns nothing */
+static const double LAST_RIDGE = 0.1; /* as a share of `ridge`: the last fit keeps close */
 
 static const dadl_parameter parameters[] = {
     {"rounds", DADL_INTEGER, "6", 0, 100, NULL,
      "passes over the unlabelled rows; 0 is the unadapted start, 1 has no supportive samples"},
     {"neighbours", DADL_INTEGER, "5", 0, 100, NULL, "rows that each row's code is smoothed over"},
     {"balance", DADL_REAL, "0.7", 0, 1, NULL, "strongest pull toward the expected class shares"},
-    {"ridge", DADL_REAL, "0.2", 1e-6, 1e6, NULL, "penalty on the projections"},
+    {"ridge", DADL_REAL, "0.1", 1e-6, 1e6, NULL, "penalty on the projections"},
     {"root", DADL_FLAG, "auto", 0, 0, NULL, "take square roots; true if no feature is negative"},
     {"learn_trust", DADL_FLAG, "true", 0, 0, NULL, "if false, the sources share a trust of 1"},
     {"learn_atoms", DADL_FLAG, "true", 0, 0, NULL, "if false, the atoms are the class codes"},
@@ -69,7 +71,7 @@ typedef struct {
     const gsl_matrix *atoms;   /* C x C: the mean direction of each class, times its share */
     const gsl_matrix *counts;  /* 1 x C: the share of each class */
     const gsl_matrix *carried; /* N x C: P_s of the target's rows; zero for unlike features */
-    double skill;
+    double skill, locality;
 } source;
 
 typedef struct {
@@ -181,18 +183,18 @@ static gsl_matrix *known_classes(dadl_context *cx, dadl_model *model, const dadl
 }
 
 /* Neighbours are sought on the leading principal axes, three a class, which leaves noise out. */
-static dadl_graph neighbours(dadl_context *cx, const bridge *b)
+static dadl_graph neighbours(dadl_context *cx, const bridge *b, const gsl_matrix *rows)
 {
     const size_t classes = b->known->size2;
     const size_t count =
-        DADL_MIN(dadl_integer(cx, b->model, "neighbours"), b->x->size1 / (2 * classes));
+        DADL_MIN(dadl_integer(cx, b->model, "neighbours"), rows->size1 / (2 * classes));
     const size_t axes = DADL_MAX(3 * classes, FEWEST_AXES);
-    if (count == 0 || b->x->size2 <= axes) {
-        return dadl_graph_new(cx, b->x, count, b->rng);
+    if (count == 0 || rows->size2 <= axes) {
+        return dadl_graph_new(cx, rows, count, b->rng);
     }
     const dadl_mark mark = dadl_enter(cx);
-    const gsl_matrix *sample = dadl_sample_rows(cx, b->rng, b->x, DADL_GRAPH_GROUP);
-    gsl_matrix *x = dadl_centred(cx, dadl_mul_nt(cx, b->x, dadl_pca(cx, sample, axes).vectors));
+    const gsl_matrix *sample = dadl_sample_rows(cx, b->rng, rows, DADL_GRAPH_GROUP);
+    gsl_matrix *x = dadl_centred(cx, dadl_mul_nt(cx, rows, dadl_pca(cx, sample, axes).vectors));
     dadl_unit_rows(x);
     return dadl_graph_new(cx, dadl_keep(cx, mark, x), count, b->rng);
 }
@@ -233,6 +235,40 @@ static void add_directions(dadl_context *cx, gsl_matrix *atoms, const gsl_matrix
     dadl_gemm(cx, "TN", (double)z->size2 / (double)z->size1, hot, directions, 1, atoms);
 }
 
+/* The share of rows on which two sets of scores pick the same class. */
+static double agreement(dadl_context *cx, const gsl_matrix *a, const gsl_matrix *b)
+{
+    const size_t *first = dadl_best(cx, a);
+    const size_t *second = dadl_best(cx, b);
+    double same = 0;
+    for (size_t i = 0; i < a->size1; i++) {
+        same += first[i] == second[i];
+    }
+    return same / (double)a->size1;
+}
+
+/* 0 up to `from`, 1 from `to` on, and linear between. */
+static double ramp(double value, double from, double to)
+{
+    return fmin(fmax((value - from) / (to - from), 0), 1);
+}
+
+/* The rounds assume that near rows share a class, and a source's labels can test that.  This is 1
+ * if its neighbours' vote is about as often right as its projection, and 0 if far less often, as
+ * among faces, whose neighbours share their lighting. */
+static double locality_of(dadl_context *cx, const bridge *b, const gsl_matrix *x,
+                          const gsl_matrix *y, const gsl_matrix *guess)
+{
+    const size_t *rows = dadl_permutation(cx, b->rng, x->size1);
+    const size_t count = DADL_MIN(x->size1, DADL_GRAPH_GROUP);
+    const dadl_graph graph = neighbours(cx, b, dadl_pick_rows(cx, x, rows, count));
+    const gsl_matrix *codes = dadl_pick_rows(cx, y, rows, count);
+    const double projected = agreement(cx, guess, y);
+    const double voted = agreement(cx, dadl_neighbour_mean(cx, &graph, codes), codes);
+    const double lost = (projected - voted) / fmax(projected - 1 / (double)y->size2, LEAST_LEAD);
+    return 1 - ramp(lost, HARMLESS_LOSS, FATAL_LOSS);
+}
+
 static source fit_source(dadl_context *cx, const bridge *b, size_t s)
 {
     const dadl_domain *domain = &b->problem->domains[s];
@@ -240,18 +276,20 @@ static source fit_source(dadl_context *cx, const bridge *b, size_t s)
     gsl_matrix *atoms = dadl_zeros(cx, hot->size2, hot->size2);
     const dadl_mark mark = dadl_enter(cx);
     const gsl_matrix *y = codes_of(cx, hot);
-    const dadl_lift lift =
-        dadl_lift_rows(cx, b->model, features(cx, b->model, s, domain->x), b->rng);
+    const gsl_matrix *x = features(cx, b->model, s, domain->x);
+    const dadl_lift lift = dadl_lift_rows(cx, b->model, x, b->rng);
     const dadl_smoother ridge = regression(cx, b, &lift, 1);
     dadl_map_store(cx, b->model, s, &lift, dadl_smoother_weights(cx, &ridge, y));
     add_directions(cx, atoms, hot, dadl_smoother_fit(cx, &ridge, y));
     const gsl_matrix *guess = dadl_left_out_fit(cx, &ridge, dadl_leverages(cx, &ridge), y);
     const double slope = dadl_inner(cx, guess, y) / fmax(dadl_norm2(guess), DBL_MIN);
+    const double locality = locality_of(cx, b, x, y, guess);
     dadl_leave(cx, mark);
     const gsl_matrix *carried = is_like_target(b->problem, s)
                                     ? dadl_map_apply(cx, b->model, s, b->x)
                                     : dadl_zeros(cx, b->x->size1, hot->size2);
-    return (source){atoms, dadl_mean_row(cx, hot), carried, fmin(fmax(slope, LEAST_SKILL), 1)};
+    return (source){atoms, dadl_mean_row(cx, hot), carried, fmin(fmax(slope, LEAST_SKILL), 1),
+                    locality};
 }
 
 /* Step 3: trust */
@@ -373,13 +411,37 @@ static void temper_offset(dadl_context *cx, const bridge *b, gsl_matrix *z0)
     dadl_add_row(cx, z0, -OFFSET_LABELS / (OFFSET_LABELS + labels), offset);
 }
 
+/* The target's labels, and half a label a class in the shares of the sources.  Labels in equal
+ * numbers were picked by class, so they tell only which classes occur. */
+static gsl_matrix *expected_shares(dadl_context *cx, const bridge *b)
+{
+    const size_t classes = b->hot->size2;
+    gsl_matrix *prior = dadl_zeros(cx, 1, classes);
+    for (size_t s = 0; s < b->problem->sources; s++) {
+        dadl_add(cx, prior, (double)classes / (double)b->problem->sources, b->sources[s].counts);
+    }
+    gsl_matrix *counts = dadl_mean_row(cx, b->hot);
+    const double most = gsl_matrix_max(counts);
+    bool picked = true;
+    for (size_t c = 0; c < classes; c++) {
+        picked =
+            picked && (counts->data[c] == 0 || (counts->data[c] == most && prior->data[c] > 0));
+    }
+    if (picked) {
+        dadl_scale_columns(counts, prior->data);
+    }
+    dadl_scale(counts, (double)b->hot->size1);
+    dadl_add(cx, counts, 0.5, prior);
+    return dadl_expected_shares(cx, counts);
+}
+
 typedef struct {
-    double smoothing, balance;
+    double locality, smoothing, balance;
     const gsl_matrix *shares;
 } policy;
 
 /* Neighbours and class shares help a start that is unsure, and can only spoil one that is clear.
- * Smoothing also needs neighbours that agree, which faces under changing light do not.  Balancing
+ * Smoothing also needs neighbours that agree.  Balancing
  * fades with few classes, where centring has done its work, and with few rows. */
 static policy choose_policy(dadl_context *cx, const bridge *b, const gsl_matrix *z)
 {
@@ -388,17 +450,12 @@ static policy choose_policy(dadl_context *cx, const bridge *b, const gsl_matrix 
     const double clarity = dadl_clarity(unlabelled(cx, b, z));
     const double excess = clarity / fmax(dadl_graph_agreement(cx, &b->graph, z), LEAST_SKILL);
     double balance = b->twin == b->problem->sources ? dadl_real(cx, b->model, "balance") : 0;
-    balance *= fmin(fmax((CLEAR - clarity) / (CLEAR - UNCLEAR), 0), 1);
+    balance *= 1 - ramp(clarity, UNCLEAR, CLEAR);
     balance *= fmax(1 - 4 / (classes * classes), 0) * fmin(rows / (3 * classes), 1);
 
-    /* The target's labels, and half a label a class in the shares of the sources. */
-    gsl_matrix *counts = dadl_mean_row(cx, b->hot);
-    dadl_scale(counts, (double)b->hot->size1);
-    for (size_t s = 0; s < b->problem->sources; s++) {
-        dadl_add(cx, counts, classes / (2 * (double)b->problem->sources), b->sources[s].counts);
-    }
-    return (policy){MOST_SMOOTHING * fmax(1 - DISCORD * excess * excess, 0), balance,
-                    dadl_expected_shares(cx, counts)};
+    const double locality = b->sources[dadl_best(cx, b->trust)[0]].locality;
+    return (policy){locality, locality * MOST_SMOOTHING * fmax(1 - DISCORD * excess * excess, 0),
+                    balance, expected_shares(cx, b)};
 }
 
 /* The orthonormal atoms nearest to the classes' mean directions in all domains (Procrustes).
@@ -504,6 +561,7 @@ static gsl_matrix *grow(dadl_context *cx, const bridge *b, gsl_matrix *z0, size_
         const dadl_mark mark = dadl_enter(cx);
         const gsl_matrix *support = supportive(cx, b, p, (double)round / (double)(rounds - 1));
         gsl_matrix *z = dadl_left_out_fit(cx, &ridge, leverages, shortfall(cx, support, z0));
+        dadl_scale(z, how.locality);
         dadl_add(cx, z, 1, z0);
         dadl_add(cx, rescale(z, unlabelled(cx, b, z), 1 - START_SHARE), 1, anchor);
         dadl_assign(cx, atoms, dictionary(cx, b, support, z));
@@ -547,7 +605,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     standardise(cx, &b, rows);
     b.x = features(cx, model, problem->sources, rows);
     b.hot = one_hot(cx, &b, target);
-    b.graph = neighbours(cx, &b);
+    b.graph = neighbours(cx, &b, b.x);
     for (size_t s = 0; s < problem->sources; s++) {
         b.sources[s] = fit_source(cx, &b, s);
     }
@@ -592,7 +650,7 @@ const dadl_method dadl_method_bridge = {
     .summary = "a shared dictionary grown by supportive samples, with learned trust in each source",
     .needs = DADL_USES_UNLABELLED,
     .parameters = parameters,
-    .preprocess_histograms = "none",
+    .preprocess_histograms = "sum",
     .preprocess_others = "none",
     .fit = fit,
     .score = score,

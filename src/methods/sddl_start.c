@@ -2,7 +2,7 @@
  *
  * The paper gives each domain its leading principal axes.  Nothing makes the first axis of one
  * domain mean what the first axis of another does, so the rounds must turn the domains toward each
- * other, and with many classes they stop short.
+ * other, and with many classes that is slow.
  *
  * The aligned start, which is ours, uses the labels.  It gives each class a direction of the shared
  * space, and turns every domain so that its class means lie as near those directions as a rigid

@@ -99,6 +99,9 @@ test_doubtful_labels_get_a_warning() {
     contains err "'Pear' and 'pear' differ only in case"
     contains err "no source has: 'Pear'"
     contains err "no target row is labelled 'pear'"
+    sed '$s/^[a-z]*/Total/' s.csv >total.csv
+    "$DADL" fit -m nn -s total.csv -t t.csv -o m.mat 2>err
+    contains err "only one row is labelled 'Total'"
 }
 
 test_evaluate_counts_right() {

@@ -81,6 +81,28 @@ CASE(svmlight, files_get_one_width_and_keep_their_index_base)
     ASSERT_CLOSE(later.x, MATRIX(1, 3, 0, 0, 5), 0);
 }
 
+CASE(svmlight, beside_dense_data_the_file_shows_its_base)
+{
+    const dadl_read_options options = {.like = &(dadl_layout){.width = 3}};
+    ASSERT_CLOSE(dadl_read_table(cx, text_file(cx, "x.svm", "1 0:0 1:5\n"), &options).x,
+                 MATRIX(1, 3, 0, 5, 0), 0);
+    ASSERT_CLOSE(dadl_read_table(cx, text_file(cx, "x.svm", "1 1:5 3:0\n"), &options).x,
+                 MATRIX(1, 3, 5, 0, 0), 0);
+}
+
+REFUSAL(svmlight, a_later_file_of_unknown_base_is_refused, "start at 0 or 1")
+{
+    dadl_read_table(cx, text_file(cx, "x.svm", "1 1:5\n"),
+                    &(dadl_read_options){.like = &(dadl_layout){.width = 3}});
+}
+
+REFUSAL(svmlight, a_source_of_unknown_base_is_refused, "start at 0 or 1")
+{
+    dadl_table t[] = {dadl_read_table(cx, text_file(cx, "s.svm", "1 1:1 2:2\n"), NULL),
+                      dadl_read_table(cx, text_file(cx, "t.csv", "a,b,c\n1,2,3\n"), NULL)};
+    dadl_reconcile(cx, t, 2);
+}
+
 REFUSAL(svmlight, a_bad_pair_is_named, "line 2: '2:x'")
 {
     rows_of(cx, text_file(cx, "x.svm", "1 1:1\n2 2:x\n"));

@@ -51,6 +51,28 @@ CASE(bridge, a_source_with_its_classes_misnamed_gets_no_trust)
     cr_assert_lt(trust[1], 0.25 * trust[0]);
 }
 
+/* Three strong factors, like lighting, decide who is near whom; the class is faint beside them. */
+CASE(bridge, neighbours_that_ignore_the_class_do_no_harm)
+{
+    toy_shape shape = noisy();
+    shape.sources = 1;
+    shape.classes = 20;
+    shape.width = 100;
+    shape.target_labels = 0;
+    shape.test_rows = 20;
+    shape.noise = shape.shift = 0.5;
+    toy t = make_toy(cx, rng, shape);
+    const gsl_matrix *lights = dadl_gaussian(cx, rng, 3, shape.width);
+    const gsl_matrix **sets[] = {&domains_of(&t)[0].x, &domains_of(&t)[1].unlabelled};
+    for (size_t d = 0; d < 2; d++) {
+        gsl_matrix *x = dadl_copy(cx, *sets[d]);
+        dadl_gemm(cx, "NN", 6, dadl_gaussian(cx, rng, x->size1, 3), lights, 1, x);
+        t.test = *sets[d] = x;
+    }
+    cr_assert_geq(accuracy(cx, trained(cx, "bridge", "", &t.problem), &t),
+                  accuracy(cx, trained(cx, "bridge", "rounds=0", &t.problem), &t) - 0.02);
+}
+
 CASE(bridge, the_atoms_are_orthonormal)
 {
     const toy t = make_toy(cx, rng, noisy());
