@@ -545,6 +545,7 @@ static gsl_matrix *grow(dadl_context *cx, const bridge *b, gsl_matrix *z0, size_
     record_guess(cx, b, z0);
     temper_offset(cx, b, z0);
     const policy how = choose_policy(cx, b, z0);
+    dadl_record(cx, b->model, "locality", how.locality);
     const dadl_lift lift = dadl_lift_rows(cx, b->model, b->x, b->rng);
     const dadl_smoother ridge = regression(cx, b, &lift, 1);
     const double *leverages = dadl_flag(cx, b->model, "leave_out")

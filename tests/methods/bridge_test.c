@@ -51,8 +51,13 @@ CASE(bridge, a_source_with_its_classes_misnamed_gets_no_trust)
     cr_assert_lt(trust[1], 0.25 * trust[0]);
 }
 
-/* Three strong factors, like lighting, decide who is near whom; the class is faint beside them. */
-CASE(bridge, neighbours_that_ignore_the_class_do_no_harm)
+static double locality(dadl_context *cx, const toy *t)
+{
+    return dadl_get_number(cx, trained(cx, "bridge", "", &t->problem)->parts, "trace_locality");
+}
+
+/* A few strong factors, like lighting, decide who is near whom; the class is faint beside them. */
+CASE(bridge, notices_when_neighbours_ignore_the_class)
 {
     toy_shape shape = noisy();
     shape.sources = 1;
@@ -62,15 +67,15 @@ CASE(bridge, neighbours_that_ignore_the_class_do_no_harm)
     shape.test_rows = 20;
     shape.noise = shape.shift = 0.5;
     toy t = make_toy(cx, rng, shape);
-    const gsl_matrix *lights = dadl_gaussian(cx, rng, 3, shape.width);
+    cr_assert_eq(locality(cx, &t), 1);
+    const gsl_matrix *lights = dadl_gaussian(cx, rng, 8, shape.width);
     const gsl_matrix **sets[] = {&domains_of(&t)[0].x, &domains_of(&t)[1].unlabelled};
     for (size_t d = 0; d < 2; d++) {
         gsl_matrix *x = dadl_copy(cx, *sets[d]);
-        dadl_gemm(cx, "NN", 6, dadl_gaussian(cx, rng, x->size1, 3), lights, 1, x);
-        t.test = *sets[d] = x;
+        dadl_gemm(cx, "NN", 3, dadl_gaussian(cx, rng, x->size1, 8), lights, 1, x);
+        *sets[d] = x;
     }
-    cr_assert_geq(accuracy(cx, trained(cx, "bridge", "", &t.problem), &t),
-                  accuracy(cx, trained(cx, "bridge", "rounds=0", &t.problem), &t) - 0.02);
+    cr_assert_eq(locality(cx, &t), 0);
 }
 
 CASE(bridge, the_atoms_are_orthonormal)
