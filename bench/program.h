@@ -2,6 +2,7 @@
 #ifndef DADL_BENCH_PROGRAM_H
 #define DADL_BENCH_PROGRAM_H
 
+#include "cli/process.h"
 #include "core/context.h"
 
 #include <omp.h>
@@ -27,6 +28,7 @@ static inline timing since(timing start)
 /* Calls body with the arguments after the program's name; returns the exit status. */
 static inline int run_program(void (*body)(dadl_context *, void *), char **arguments)
 {
+    dadl_tune_process();
     dadl_context *cx = dadl_context_new();
     const bool done = cx && dadl_try(cx, body, arguments + 1);
     if (!done) {

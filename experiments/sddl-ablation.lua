@@ -9,7 +9,7 @@ return {
   title = "What SDDL's parts are worth",
   about = "Each row changes one thing in the setting of table2a or table2b. no-source is SDDL on "
     .. "the target's labels alone; landmarks-50 spans each kernel by at most 50 rows. paper-start "
-    .. "has 8 rounds, and paper-start-40 has 40.",
+    .. "has 8 rounds, and paper-start-16 has 16.",
   chosen = "As in table2a.",
   dataset = "office-caltech",
   tasks = shekhar.pairs,
@@ -53,7 +53,7 @@ return {
       methods = {
         shekhar.sddl31(),
         paper_start(shekhar.sddl31),
-        shekhar.sddl31 { as = "paper-start-40", start = "paper", rounds = 40 },
+        shekhar.sddl31 { as = "paper-start-16", start = "paper", rounds = 16 },
         shekhar.sddl31 { as = "no-source", sources = false },
       },
     },

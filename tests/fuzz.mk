@@ -11,6 +11,6 @@ $(B)/fuzzer: $(B)/tests/fuzz/target.o $(LIBRARY_OBJECTS)
 .PHONY: fuzz
 fuzz: ## fuzz the file parsers (PARSERS="npy idx svm csv mat", FUZZ_SECONDS=120 each)
 	@$(call require,$(PACKAGES_fuzz),fuzz)
-	@$(MAKE) B=build/fuzz CC=clang WARNINGS= CPPFLAGS=-DDADL_VECTORISED= \
+	@$(MAKE) B=build/fuzz CC=clang WARNINGS=-w CPPFLAGS=-DDADL_VECTORISED= \
 	  CFLAGS="-fsanitize=fuzzer-no-link $(FUZZ_FLAGS)" build/fuzz/fuzzer
 	@for parser in $(PARSERS); do tests/fuzz/run build/fuzz $(FUZZ_SECONDS) $$parser || exit; done

@@ -1,27 +1,11 @@
 /* The dadl command: finds the subcommand, runs it, and turns its end into an exit status. */
 #include "cli/help.h"
+#include "cli/process.h"
 #include "dadl.h"
 
-#include <malloc.h>
 #include <string.h>
 
 enum { DONE, FAILED, MISUSED };
-
-/* OpenBLAS's own.  Only its threaded builds have the second. */
-void openblas_set_num_threads(int threads);
-int blas_thread_shutdown_(void) __attribute__((weak));
-
-static void tune_process(void)
-{
-    /* We never use OpenBLAS's threads, which would spin for a tenth of a second each. */
-    openblas_set_num_threads(1);
-    if (blas_thread_shutdown_) {
-        blas_thread_shutdown_();
-    }
-    /* Freed matrices stay in the heap for the next iteration, which is spared the page faults. */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-}
 
 typedef struct {
     int argc;
@@ -51,7 +35,7 @@ static void dispatch(dadl_context *cx, void *argument)
 
 int main(int argc, char **argv)
 {
-    tune_process();
+    dadl_tune_process();
     if (argc < 2) {
         dadl_print_overview(stderr);
         return MISUSED;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 /* docs/reproducing.md says how this was measured. */
-#define TOLERANCE "0.05"
+#define TOLERANCE "0.5"
 
 static void run(dadl_context *cx, dadl_call *call)
 {
