@@ -34,7 +34,7 @@ end
 
 local function table_of(t, title)
   local caption = ("**%s** %s"):format(text(title), text(t.caption))
-  local out = { LATEX and raw("latex", ("\\needspace{%d\\baselineskip}"):format(#t.rows + 5))
+  local out = { LATEX and raw("latex", ("\\Needspace*{%d\\baselineskip}"):format(#t.rows + 5))
     .. caption or caption }
   for _, piece in ipairs(render.narrowed(t, TABLE_COLUMNS)) do
     out[#out + 1] = LATEX and raw("latex", "{\\small" .. render.latex_table(piece) .. "}")

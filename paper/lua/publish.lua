@@ -11,7 +11,7 @@ local NUMBER = "[+-]?%d[%d.]*"
 local mode = arg[1]
 
 local function words(text)
-  for _, mark in ipairs { "≈", "↑", "↓", "\\<", "[%s-]", NUMBER } do
+  for _, mark in ipairs { "≈", "↑", "↓", "−", "\\<", "[%s-]", NUMBER } do
     text = text:gsub(mark, "")
   end
   return text
