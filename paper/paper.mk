@@ -35,7 +35,7 @@ reports/report.html: build/report/page.md
 
 pdf: build/report/page.md ## write reports/report.pdf (`make setup pdf` installs TeX)
 	@$(call require,$(PACKAGES_pdf),pdf)
-	@$(whole) --pdf-engine xelatex -H paper/header.tex -o build/report/report.pdf
+	@$(whole) -t latex-smart --pdf-engine xelatex -H paper/header.tex -o build/report/report.pdf
 	@mv build/report/report.pdf reports/ && echo "Wrote reports/report.pdf"
 
 verify-report: build/report/page.md
