@@ -4,7 +4,8 @@ BUILD_PACKAGES := gcc libc6-dev binutils pkg-config libgsl-dev libopenblas-dev l
   liblua5.4-dev libmatio-dev libcsv-dev libstb-dev libsvm-dev libxxhash-dev zlib1g-dev
 RUN_PACKAGES := curl ca-certificates gnuplot-nox pandoc lua5.4 dataset-fashion-mnist
 TEST_PACKAGES := libcriterion-dev socat time
-LINT_PACKAGES := clang-format clang-tidy libomp-dev lua-check shellcheck flake8 mypy
+LINT_PACKAGES := clang-format clang-tidy libomp-dev lua-check shellcheck flake8 mypy \
+  python3-numpy
 
 # `make setup GOAL` adds the packages that only that goal needs.
 PACKAGES_lint := $(LINT_PACKAGES)
