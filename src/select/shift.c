@@ -14,8 +14,8 @@
 /* Rows of each side: the most give an interval of three points, and the least one of twenty. */
 enum { MOST_ROWS = 500, LEAST_ROWS = 10 };
 
-/* The weight trades finding a changed mix against inventing one: on the open field sets, 0.02 to
- * 0.1 give errors of 24 to 29 % where it has changed, and 26 to 20 % where it has not. */
+/* The weight trades finding a changed mix against inventing one: on the open field sets, 0.01 to
+ * 0.2 give errors of 35 to 36 % where it has changed, and 21 to 18 % where it has not. */
 static const double ANCHOR_WEIGHT = 0.05;
 enum { SHARE_ROWS = 2000, SHARE_ROUNDS = 100 };
 
@@ -189,10 +189,11 @@ double *dadl_labelled_shares(dadl_context *cx, const dadl_problem *problem, size
 }
 
 /* The shares under which the rows are likeliest (Saerens, Latinne and Decaestecker, 2002), given
- * their probabilities under the shares `assumed`, and drawn a little toward `anchor`. */
+ * their probabilities under the shares `assumed`, and drawn a little toward their mean. */
 static double *likeliest_shares(dadl_context *cx, const gsl_matrix *probabilities,
-                                const double *assumed, const gsl_matrix *anchor)
+                                const double *assumed)
 {
+    const gsl_matrix *anchor = dadl_mean_row(cx, probabilities);
     const size_t classes = probabilities->size2;
     gsl_matrix *shares = dadl_matrix_of(cx, 1, classes, assumed);
     double *ratios = DADL_NEW(cx, double, classes);
@@ -213,6 +214,16 @@ static double *likeliest_shares(dadl_context *cx, const gsl_matrix *probabilitie
     return shares->data;
 }
 
+/* The probabilities before a method's `humility` flattened them.  Flattened ones favour the rare
+ * classes on every row, which would be read as a change of the shares, and grow with each round. */
+static gsl_matrix *unflattened(dadl_context *cx, const dadl_model *model, const gsl_matrix *scores)
+{
+    gsl_matrix *probabilities = dadl_copy(cx, scores);
+    const bool humble = dadl_has_parameter(model->method, "humility");
+    dadl_softmax(probabilities, humble ? 1 - dadl_real(cx, model, "humility") : 1);
+    return probabilities;
+}
+
 dadl_share_estimates dadl_target_shares(dadl_context *cx, const dadl_model *model,
                                         const dadl_problem *problem)
 {
@@ -230,12 +241,12 @@ dadl_share_estimates dadl_target_shares(dadl_context *cx, const dadl_model *mode
         const double *counted = dadl_mean_row(cx, answers)->data;
         return (dadl_share_estimates){counted, counted};
     }
+    const double *likeliest = problem->shares
+                                  ? problem->shares
+                                  : likeliest_shares(cx, unflattened(cx, model, scores),
+                                                     dadl_get(cx, model->parts, "shares")->data);
     dadl_softmax(scores, 1);
-    const gsl_matrix *mean = dadl_mean_row(cx, scores);
-    const double *assumed = dadl_get(cx, model->parts, "shares")->data;
-    return (dadl_share_estimates){problem->shares ? problem->shares
-                                                  : likeliest_shares(cx, scores, assumed, mean),
-                                  mean->data};
+    return (dadl_share_estimates){likeliest, dadl_mean_row(cx, scores)->data};
 }
 
 double dadl_mix_distance(const double *a, const double *b, size_t classes)

@@ -234,6 +234,22 @@ CASE(shift, the_likeliest_shares_recover_a_planted_mix_and_the_cautious_fall_sho
     cr_assert(found.cautious[1] > 0.6 && found.cautious[1] < 0.8);
 }
 
+CASE(shift, a_rare_class_that_is_hard_to_tell_stays_rare)
+{
+    dadl_domain sides[2];
+    for (size_t k = 0; k < 2; k++) {
+        sides[k] = rows_of(cx, rng, 600, 4, "0000000001", 0);
+        sides[k].x = dadl_gaussian(cx, rng, 600, 4);
+        for (size_t i = 0; i < 600; i++) {
+            DADL_AT(sides[k].x, i, 0) += 0.7 * (double)sides[k].y[i];
+        }
+    }
+    dadl_problem problem = *problem_of(cx, sides[0], sides[1].x);
+    problem.classes = 2;
+    const dadl_model *model = trained(cx, "bridge", "", &problem);
+    cr_assert_float_eq(dadl_target_shares(cx, model, &problem).likeliest[1], 0.1, 0.07);
+}
+
 CASE(shift, names_the_columns_that_moved_and_no_others)
 {
     const gsl_matrix *target = dadl_gaussian(cx, rng, 300, 50);
