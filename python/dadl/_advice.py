@@ -101,6 +101,7 @@ class Diagnosis:
     moved: list[MovedColumn] = field(default_factory=list)
     given: list[Point] = field(default_factory=list)
     adapted: list[Point] = field(default_factory=list)
+    cautious_shares: dict[Any, float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         lines = [f"shift: {self.shift}"]
@@ -110,7 +111,8 @@ class Diagnosis:
         if not math.isnan(self.novel_share):
             lines.append(f"novel rows: {self.novel_share:.0%}")
         lines += [f"share of {label!r}: {self.source_shares[label]:.2f} in the sources, "
-                  f"{share:.2f} in the target" for label, share in self.shares.items()]
+                  f"{share:.2f} in the target ({self.cautious_shares[label]:.2f} with caution)"
+                  for label, share in self.shares.items()]
         lines += [f"moved: {m.name}, from a mean of {m.source_mean:.3g} to {m.target_mean:.3g}"
                   for m in self.moved[:5]]
         return "\n".join(lines)
@@ -165,6 +167,7 @@ def diagnose(X: Any = None, y: Any = None, sample_domain: Any = None, *, source:
     for k, name in enumerate(c.decoded(found.classes[:found.class_count])):
         diagnosis.source_shares[own[name]] = found.source_shares[k]
         diagnosis.shares[own[name]] = found.shares[k] if found.shares else math.nan
+        diagnosis.cautious_shares[own[name]] = found.cautious_shares[k]
     diagnosis.moved = [MovedColumn(**_read(m, MovedColumn._fields))
                        for m in c.until_null(found.moved)]
     diagnosis.given, diagnosis.adapted = (

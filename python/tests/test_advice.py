@@ -40,7 +40,8 @@ def test_compare(tmp_path: Path) -> None:
 def test_diagnose(tmp_path: Path) -> None:
     data, flags = both_ways(tmp_path)
     ours, theirs = dadl.diagnose(**data), json.loads(command("diagnose", *flags))
-    for key in ("shift", "separability", "residual", "novel_share", "labelled", "shares"):
+    for key in ("shift", "separability", "residual", "novel_share", "labelled", "shares",
+                "cautious_shares"):
         assert getattr(ours, key) == pytest.approx(theirs[key])
     assert pd.DataFrame(ours.moved).iloc[0].to_dict() == pytest.approx(theirs["moved"][0])
     assert "moved: p, from a mean of" in repr(ours)
