@@ -43,10 +43,9 @@ const dadl_command dadl_command_suggest = {
     .operands = "MODEL FILE",
     .description =
         "Prints CSV with the column 'row': the unlabelled rows of FILE to label next, counted from "
-        "1 without the header, most useful first. They are rows that the model doubts, that stand "
-        "for many others, and that are far from those with labels. Label them, and fit again.\n"
-        "They are no random sample, so 'dadl compare' and 'dadl evaluate' on them understate the "
-        "accuracy.",
+        "1 without the header, most useful first. With the labelled rows, they stand for the whole "
+        "file, and lean toward what the model doubts. Label them, and fit again.\n"
+        "They are no random sample, so measure accuracy on other rows.",
     .example = "dadl suggest model.mat phone.csv -n 20",
     .options =
         (const dadl_option[]){

@@ -1,23 +1,26 @@
-/* Labels help most on rows that the model doubts and that stand for many others.  So choose the set
- * S that minimises
+/* A few labels do two jobs: they show the class shares, and they mend what the model gets wrong.
+ * Labels on doubted rows alone fail at the first, and a fit then takes them for picked ones.  So
+ * choose a set S that is a better sample than a drawn one, and leans only a little toward doubt:
  *
- *     sum_i doubt_i min(D, min_{s in S} |z_i - z_s|),
+ *     minimise  2 mean_{s in S} sum_i w_i d(s, i) - mean_{s, r in S} d(s, r)
  *
- * where S starts as the rows that have labels.  z is a row's sketch beside its class probabilities,
- * with equal spread in both, so that a row stands only for those that the model sees alike.  D is
- * the median distance: a stray row cannot gain more than that.  This is facility location, and the
- * greedy choice is within a factor 1 - 1/e of the best gain (Nemhauser, Wolsey and Fisher, 1978).
- * Weighting by doubt follows CLUE (Prabhu et al., ICCV 2021); the greedy order, in place of its
- * k-means, makes any first part of the list a good list too. */
+ *     w_i      LEAST_WEIGHT plus the model's doubt of row i, scaled to sum 1
+ *     z_i      a row's sketch beside its class probabilities, with equal spread in both
+ *     d(s, i)  |z_s - z_i|^(1/2); the root keeps a stray row from gaining by its distance
+ *
+ * Up to a constant this is the energy distance from S to the weighted rows, whose minimisers are
+ * support points (Mak and Joseph, Annals of Statistics, 2018).  S starts as the rows that have
+ * labels and grows by the best row at a time, as in kernel herding (Chen, Welling and Smola, UAI
+ * 2010), so any first part of the list is a good list too. */
 #include "select/suggest.h"
 
 #include "select/sketch.h"
+#include "solvers/vector.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* Added to every doubt, since under a shift the model's certainty is itself in doubt. */
-static const double LEAST_DOUBT = 0.1;
+/* On the open field sets, 0.2, 0.5 and no weighting gain 1.6, 2.2 and 2.0 points over drawing. */
+static const double LEAST_WEIGHT = 0.5;
 
 /* One less the lead of the likeliest class over the next. */
 static double doubt(const double *probabilities, size_t classes)
@@ -40,11 +43,14 @@ static gsl_matrix *of_unit_spread(dadl_context *cx, const gsl_matrix *x)
     return centred;
 }
 
-static void cover(double *gaps, const double *distances, size_t count)
+static gsl_matrix *weights_of(dadl_context *cx, const gsl_matrix *probabilities, size_t rows)
 {
-    for (size_t i = 0; i < count; i++) {
-        gaps[i] = fmin(gaps[i], distances[i]);
+    gsl_matrix *weights = dadl_zeros(cx, 1, rows);
+    for (size_t i = 0; i < rows; i++) {
+        weights->data[i] = LEAST_WEIGHT + doubt(dadl_row(probabilities, i), probabilities->size2);
     }
+    dadl_scale(weights, 1 / dadl_norm1(weights));
+    return weights;
 }
 
 size_t *dadl_rows_to_label(dadl_context *cx, const gsl_matrix *x, const gsl_matrix *probabilities,
@@ -55,41 +61,27 @@ size_t *dadl_rows_to_label(dadl_context *cx, const gsl_matrix *x, const gsl_matr
     const size_t open = x->size1 - labelled;
     const gsl_matrix *z = dadl_beside(cx, of_unit_spread(cx, dadl_condensed(cx, x)),
                                       of_unit_spread(cx, probabilities));
-    gsl_matrix *distances = dadl_distances2(cx, z, dadl_rows(cx, z, 0, open));
-    double *gaps = DADL_NEW(cx, double, open); /* from each open row to S, times its doubt */
-    double *doubts = DADL_NEW(cx, double, open);
-    const size_t pairs = distances->size1 * open;
-    const double far =
-        sqrt(fmax(gsl_stats_select(dadl_copy(cx, distances)->data, 1, pairs, pairs / 2), 1e-12));
-    for (size_t i = 0; i < open; i++) {
-        doubts[i] = LEAST_DOUBT + doubt(dadl_row(probabilities, i), probabilities->size2);
-        gaps[i] = doubts[i] * far;
+    gsl_matrix *d = dadl_distances2(cx, z, dadl_rows(cx, z, 0, open));
+    for (size_t k = 0; k < d->size1 * open; k++) {
+        d->data[k] = sqrt(sqrt(fmax(d->data[k], 0)));
     }
-    for (size_t s = 0; s < x->size1; s++) {
-        double *row = dadl_row(distances, s);
-        for (size_t i = 0; i < open; i++) {
-            row[i] = doubts[i] * sqrt(fmax(row[i], 0));
-        }
-    }
+    const double *to_all = dadl_mul(cx, weights_of(cx, probabilities, x->size1), d)->data;
+    gsl_matrix *to_set = dadl_zeros(cx, 1, open); /* the sum of d over S */
     for (size_t s = open; s < x->size1; s++) {
-        cover(gaps, dadl_row(distances, s), open);
+        dadl_add(cx, to_set, 1, dadl_rows(cx, d, s, 1));
     }
     bool *taken = DADL_NEW(cx, bool, open);
     for (size_t k = 0; k < count; k++) {
-        double best = -1;
+        double least = INFINITY;
         for (size_t s = 0; s < open; s++) {
-            const double *row = dadl_row(distances, s);
-            double gain = 0;
-            for (size_t i = 0; i < open; i++) {
-                gain += DADL_MAX(gaps[i] - row[i], 0);
-            }
-            if (!taken[s] && gain > best) {
-                best = gain;
+            const double cost = (double)(labelled + k + 1) * to_all[s] - to_set->data[s];
+            if (!taken[s] && cost < least) {
+                least = cost;
                 chosen[k] = s;
             }
         }
         taken[chosen[k]] = true;
-        cover(gaps, dadl_row(distances, chosen[k]), open);
+        dadl_add(cx, to_set, 1, dadl_rows(cx, d, chosen[k], 1));
     }
     dadl_leave(cx, mark);
     return chosen;

@@ -188,6 +188,19 @@ CASE(suggest, prefers_what_the_model_doubts_and_names_no_row_twice)
     cr_assert_geq(doubted, 7);
 }
 
+CASE(suggest, keeps_the_mix_of_the_rows_and_passes_over_a_stray_one)
+{
+    const dadl_domain open = rows_of(cx, rng, 400, 8, "0000000112", 0);
+    DADL_AT(open.x, 0, 5) = 1000;
+    const size_t *rows = dadl_rows_to_label(cx, open.x, dadl_one_hot(cx, open.y, 400, 3), 0, 20);
+    size_t counts[3] = {0};
+    for (size_t k = 0; k < 20; k++) {
+        counts[open.y[rows[k]]]++;
+        cr_assert_neq(rows[k], 0);
+    }
+    cr_assert(counts[0] == 14 && counts[1] == 4 && counts[2] == 2);
+}
+
 CASE(shift, tells_a_change_of_mix_from_a_shift_of_features)
 {
     static const struct {
