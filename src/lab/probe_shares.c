@@ -5,7 +5,7 @@
  *   cautious_error       of the cautious one
  *   source_share_error   of assuming the sources' shares */
 #include "lab/trial.h"
-#include "select/shift.h"
+#include "select/mix.h"
 
 void dadl_probe_shares(dadl_context *cx, const dadl_model *model, const dadl_trial *trial,
                        dadl_bundle *result)

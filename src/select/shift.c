@@ -6,18 +6,12 @@
 #include "solvers/forest.h"
 #include "solvers/pca.h"
 
-#include <float.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* Rows of each side: the most give an interval of three points, and the least one of twenty. */
 enum { MOST_ROWS = 500, LEAST_ROWS = 10 };
-
-/* The weight trades finding a changed mix against inventing one: on the open field sets, 0.01 to
- * 0.2 give errors of 35 to 36 % where it has changed, and 21 to 18 % where it has not. */
-static const double ANCHOR_WEIGHT = 0.05;
-enum { SHARE_ROWS = 2000, SHARE_ROUNDS = 100 };
 
 /* These only choose words.  A mix has changed if a tenth of the rows would have to change class,
  * and a separability below SLIGHT is no more than an error of the shares leaves. */
@@ -172,90 +166,6 @@ dadl_move *dadl_moved_columns(dadl_context *cx, const dadl_sparse *sparse, const
         moved[*count] = all[order[*count]];
     }
     return moved;
-}
-
-double *dadl_labelled_shares(dadl_context *cx, const dadl_problem *problem, size_t first,
-                             size_t end)
-{
-    gsl_matrix *shares = dadl_zeros(cx, 1, problem->classes);
-    size_t rows = 0;
-    for (const dadl_domain *d = problem->domains + first; d < problem->domains + end; d++) {
-        for (size_t i = 0; i < d->x->size1; i++, rows++) {
-            shares->data[d->y[i]]++;
-        }
-    }
-    dadl_scale(shares, 1 / (double)rows);
-    return shares->data;
-}
-
-/* The shares under which the rows are likeliest (Saerens, Latinne and Decaestecker, 2002), given
- * their probabilities under the shares `assumed`, and drawn a little toward their mean. */
-static double *likeliest_shares(dadl_context *cx, const gsl_matrix *probabilities,
-                                const double *assumed)
-{
-    const gsl_matrix *anchor = dadl_mean_row(cx, probabilities);
-    const size_t classes = probabilities->size2;
-    gsl_matrix *shares = dadl_matrix_of(cx, 1, classes, assumed);
-    double *ratios = DADL_NEW(cx, double, classes);
-    for (size_t round = 0; round < SHARE_ROUNDS; round++) {
-        for (size_t c = 0; c < classes; c++) {
-            ratios[c] = assumed[c] > 0 ? shares->data[c] / assumed[c] : 1;
-            shares->data[c] = ANCHOR_WEIGHT * anchor->data[c];
-        }
-        for (size_t i = 0; i < probabilities->size1; i++) {
-            const double *row = dadl_row(probabilities, i);
-            const double weight = (1 - ANCHOR_WEIGHT) / (double)probabilities->size1 /
-                                  fmax(dadl_dot(row, ratios, classes), DBL_MIN);
-            for (size_t c = 0; c < classes; c++) {
-                shares->data[c] += row[c] * ratios[c] * weight;
-            }
-        }
-    }
-    return shares->data;
-}
-
-/* The probabilities before a method's `humility` flattened them.  Flattened ones favour the rare
- * classes on every row, which would be read as a change of the shares, and grow with each round. */
-static gsl_matrix *unflattened(dadl_context *cx, const dadl_model *model, const gsl_matrix *scores)
-{
-    gsl_matrix *probabilities = dadl_copy(cx, scores);
-    const bool humble = dadl_has_parameter(model->method, "humility");
-    dadl_softmax(probabilities, humble ? 1 - dadl_real(cx, model, "humility") : 1);
-    return probabilities;
-}
-
-dadl_share_estimates dadl_target_shares(dadl_context *cx, const dadl_model *model,
-                                        const dadl_problem *problem)
-{
-    const gsl_matrix *rows = dadl_target(problem)->unlabelled;
-    if (rows->size1 == 0) {
-        const double *own =
-            dadl_labelled_shares(cx, problem, problem->sources, problem->sources + 1);
-        return (dadl_share_estimates){own, own};
-    }
-    rows = dadl_sample_rows(cx, dadl_rng(cx, 1), rows, SHARE_ROWS);
-    gsl_matrix *scores = dadl_score_within(cx, model, problem, rows);
-    if (!(model->method->needs & DADL_GIVES_PROBABILITIES) || !dadl_find(model->parts, "shares")) {
-        const gsl_matrix *answers =
-            dadl_one_hot(cx, dadl_best(cx, scores), rows->size1, scores->size2);
-        const double *counted = dadl_mean_row(cx, answers)->data;
-        return (dadl_share_estimates){counted, counted};
-    }
-    const double *likeliest = problem->shares
-                                  ? problem->shares
-                                  : likeliest_shares(cx, unflattened(cx, model, scores),
-                                                     dadl_get(cx, model->parts, "shares")->data);
-    dadl_softmax(scores, 1);
-    return (dadl_share_estimates){likeliest, dadl_mean_row(cx, scores)->data};
-}
-
-double dadl_mix_distance(const double *a, const double *b, size_t classes)
-{
-    double sum = 0;
-    for (size_t c = 0; c < classes; c++) {
-        sum += fabs(a[c] - b[c]);
-    }
-    return sum / 2;
 }
 
 static const char *kind_of(const dadl_shift *s, size_t classes)

@@ -247,20 +247,34 @@ CASE(shift, the_likeliest_shares_recover_a_planted_mix_and_the_cautious_fall_sho
     cr_assert(found.cautious[1] > 0.6 && found.cautious[1] < 0.8);
 }
 
-CASE(shift, a_rare_class_that_is_hard_to_tell_stays_rare)
+/* Bridge's estimates, for two Gaussians a gap apart whose classes come in these cycles. */
+static dadl_share_estimates estimates_for(dadl_context *cx, gsl_rng *rng, const char *source,
+                                          const char *target, double gap)
 {
-    dadl_domain sides[2];
+    dadl_domain sides[] = {rows_of(cx, rng, 600, 4, source, 0),
+                           rows_of(cx, rng, 600, 4, target, 0)};
     for (size_t k = 0; k < 2; k++) {
-        sides[k] = rows_of(cx, rng, 600, 4, "0000000001", 0);
         sides[k].x = dadl_gaussian(cx, rng, 600, 4);
         for (size_t i = 0; i < 600; i++) {
-            DADL_AT(sides[k].x, i, 0) += 0.7 * (double)sides[k].y[i];
+            DADL_AT(sides[k].x, i, 0) += gap * (double)sides[k].y[i];
         }
     }
     dadl_problem problem = *problem_of(cx, sides[0], sides[1].x);
     problem.classes = 2;
-    const dadl_model *model = trained(cx, "bridge", "", &problem);
-    cr_assert_float_eq(dadl_target_shares(cx, model, &problem).likeliest[1], 0.1, 0.07);
+    return dadl_target_shares(cx, trained(cx, "bridge", "", &problem), &problem);
+}
+
+CASE(shift, a_rare_class_that_is_hard_to_tell_stays_rare)
+{
+    cr_assert_float_eq(estimates_for(cx, rng, "0000000001", "0000000001", 0.7).likeliest[1], 0.1,
+                       0.07);
+}
+
+CASE(shift, a_changed_mix_is_not_lost_in_adapting)
+{
+    const dadl_share_estimates found = estimates_for(cx, rng, "01", "0000000001", 1.5);
+    cr_assert_float_eq(found.likeliest[1], 0.1, 0.06);
+    cr_assert_gt(found.cautious[1], found.likeliest[1]);
 }
 
 CASE(shift, names_the_columns_that_moved_and_no_others)
