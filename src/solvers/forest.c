@@ -11,14 +11,6 @@
  * Departure: to try each threshold without sorting, a column's values are put once into at most 256
  * bins of like counts, and thresholds lie between bins.  With no more distinct values, it is exact.
  *
- * The nodes are rows of three numbers, each tree in preorder:
- *
- *     a tree's head    its number of rows, the head included; 0; 0
- *     a split          column; threshold; how many rows further on its right child is
- *     a leaf's class   -1 - class; its share; 1 if the next row belongs to this leaf too, else 0
- *
- * The left child, for values up to the threshold, follows its parent.
- *
  * Breiman, "Random forests", Machine Learning, 2001.
  * Geurts, Ernst and Wehenkel, "Extremely randomized trees", Machine Learning, 2006. */
 #include "solvers/forest.h"
@@ -342,32 +334,6 @@ static void grow_trees(dadl_context *cx, size_t first, size_t count, void *argum
     }
 }
 
-static _Noreturn void damaged(dadl_context *cx)
-{
-    dadl_fail(cx, "the model's trees are damaged; fit it again");
-}
-
-/* Adds the shares of a row's leaf.  Every step goes forward, so the walk ends. */
-static void add_leaf(dadl_context *cx, const gsl_matrix *tree, const double *row, size_t width,
-                     double *sums, size_t classes)
-{
-    for (size_t at = 1; at < tree->size1;) {
-        const double *node = dadl_row(tree, at);
-        if (node[0] >= 0 && node[0] < (double)width && node[2] >= 1 && node[2] < INT32_MAX) {
-            at += row[(int)node[0]] <= node[1] ? 1 : (size_t)(int)node[2];
-        } else if (node[0] <= -1 && node[0] >= -(double)classes && node[1] >= 0 && node[1] <= 1) {
-            sums[(int)(-1 - node[0])] += node[1];
-            if (node[2] == 0) {
-                return;
-            }
-            at++;
-        } else {
-            break;
-        }
-    }
-    damaged(cx);
-}
-
 static gsl_matrix *out_of_bag(dadl_context *cx, const plantation *p)
 {
     gsl_matrix *sums = dadl_zeros(cx, p->x->size1, p->classes);
@@ -375,13 +341,14 @@ static gsl_matrix *out_of_bag(dadl_context *cx, const plantation *p)
     for (size_t t = 0; t < p->options.trees; t++) {
         const dadl_mark mark = dadl_enter(cx);
         const uint32_t *times = draw(cx, p, dadl_rng(cx, p->seed + t));
+        size_t *rows = DADL_NEW(cx, size_t, sums->size1);
+        size_t count = 0;
         for (size_t i = 0; i < sums->size1; i++) {
-            if (times[i] == 0) {
-                add_leaf(cx, p->trees[t], dadl_row(p->x, i), p->x->size2, dadl_row(sums, i),
-                         p->classes);
-                votes[i]++;
-            }
+            rows[count] = i;
+            count += times[i] == 0;
+            votes[i] += times[i] == 0;
         }
+        dadl_add_leaves(cx, p->trees[t], p->x, rows, count, sums);
         dadl_leave(cx, mark);
     }
     double *shares = DADL_NEW(cx, double, p->classes);
@@ -455,25 +422,4 @@ dadl_forest dadl_grow_forest(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x
     }
     dadl_keep(cx, mark, forest.nodes);
     return forest;
-}
-
-gsl_matrix *dadl_forest_probabilities(dadl_context *cx, const gsl_matrix *nodes, size_t classes,
-                                      const gsl_matrix *x)
-{
-    dadl_require_shape(cx, nodes, DADL_MAX(nodes->size1, 1), 3);
-    gsl_matrix *sums = dadl_zeros(cx, x->size1, classes);
-    size_t trees = 0;
-    for (size_t at = 0; at < nodes->size1; trees++) {
-        const double size = DADL_AT(nodes, at, 0);
-        if (!(size >= 2 && size <= (double)(nodes->size1 - at))) {
-            damaged(cx);
-        }
-        const gsl_matrix tree = {(size_t)size, 3, nodes->tda, dadl_row(nodes, at), NULL, 0};
-        for (size_t i = 0; i < x->size1; i++) {
-            add_leaf(cx, &tree, dadl_row(x, i), x->size2, dadl_row(sums, i), classes);
-        }
-        at += tree.size1;
-    }
-    dadl_scale(sums, 1 / (double)trees);
-    return sums;
 }

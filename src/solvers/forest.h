@@ -3,6 +3,7 @@
 #define DADL_SOLVERS_FOREST_H
 
 #include "core/random.h"
+#include "solvers/trees.h"
 
 /* A zero means the default, which is scikit-learn's. */
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 } dadl_forest_options;
 
 typedef struct {
-    /* All the trees, as one matrix of three columns; forest.c gives the layout. */
+    /* All the trees, as one matrix of three columns; trees.h gives the layout. */
     gsl_matrix *nodes;
     /* If asked for, rows x classes: each training row's probabilities from the trees that did not
      * draw it.  A row that every tree drew gets the classes' shares. */
@@ -26,10 +27,5 @@ typedef struct {
 /* `weights` may be NULL. */
 dadl_forest dadl_grow_forest(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x, const size_t *y,
                              const double *weights, size_t classes, dadl_forest_options options);
-
-/* rows x classes: the mean over the trees of the class shares in a row's leaf; some are 0.  The
- * nodes may come from a file: each is checked before it is used, and a bad one is a failure. */
-gsl_matrix *dadl_forest_probabilities(dadl_context *cx, const gsl_matrix *nodes, size_t classes,
-                                      const gsl_matrix *x);
 
 #endif
