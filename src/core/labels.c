@@ -1,5 +1,7 @@
 #include "core/labels.h"
 
+#include "core/exponential.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -114,9 +116,12 @@ void dadl_softmax(gsl_matrix *scores, double temperature)
     for (size_t i = 0; i < scores->size1; i++) {
         double *row = dadl_row(scores, i);
         const double top = row[highest(row, scores->size2)];
+        for (size_t j = 0; j < scores->size2; j++) {
+            row[j] = (row[j] - top) / temperature;
+        }
+        dadl_exponentials(row, scores->size2, 1);
         double sum = 0;
         for (size_t j = 0; j < scores->size2; j++) {
-            row[j] = exp((row[j] - top) / temperature);
             sum += row[j];
         }
         for (size_t j = 0; j < scores->size2; j++) {

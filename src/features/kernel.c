@@ -4,6 +4,7 @@
  * Every entry is summed in the order of the features, whatever the vector width. */
 #include "features/kernel.h"
 
+#include "core/exponential.h"
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "core/simd.h"
@@ -221,10 +222,7 @@ gsl_matrix *dadl_kernel_matrix(dadl_context *cx, dadl_kernel kernel, const gsl_m
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *k = feature_sums(cx, kernel.type, a, b);
     for (size_t i = 0; has_gamma(kernel.type) && i < k->size1; i++) {
-        for (size_t j = 0; j < k->size2; j++) {
-            const bool known = a == b && j < i;
-            DADL_AT(k, i, j) = known ? DADL_AT(k, j, i) : exp(-kernel.gamma * DADL_AT(k, i, j));
-        }
+        dadl_exponentials(dadl_row(k, i), k->size2, -kernel.gamma);
     }
     return dadl_keep(cx, mark, k);
 }

@@ -15,6 +15,7 @@
  * Hastie, Tibshirani and Friedman, "The Elements of Statistical Learning", 2009, section 4.4. */
 #include "solvers/logistic.h"
 
+#include "core/exponential.h"
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "solvers/lbfgs.h"
@@ -86,9 +87,12 @@ static double differentiate(double *z, size_t classes, size_t label, double weig
         top = DADL_MAX(top, z[c]);
     }
     const double deficit = top - z[label];
+    for (size_t c = 0; c < classes; c++) {
+        z[c] = z[c] - top < NEGLIGIBLE ? -INFINITY : z[c] - top;
+    }
+    dadl_exponentials(z, classes, 1);
     double sum = 0;
     for (size_t c = 0; c < classes; c++) {
-        z[c] = z[c] - top < NEGLIGIBLE ? 0 : exp(z[c] - top);
         sum += z[c];
     }
     const double factor = weight / sum;

@@ -15,6 +15,7 @@
  * Courty, Flamary and Tuia, "Domain adaptation with regularized optimal transport", ECML, 2014. */
 #include "solvers/sinkhorn.h"
 
+#include "core/exponential.h"
 #include "core/progress.h"
 
 #include <gsl/gsl_cblas.h>
@@ -47,12 +48,11 @@ static void make_kernel(dadl_transport *t, const gsl_matrix *cost, double entrop
             k[j] = c[j] - t->columns[j];
             least = DADL_MIN(least, k[j]);
         }
-        double sum = 0;
         for (size_t j = 0; j < m; j++) {
-            k[j] = exp(DADL_MAX((least - k[j]) / entropy, LEAST_EXPONENT));
-            sum += k[j];
+            k[j] = DADL_MAX((least - k[j]) / entropy, LEAST_EXPONENT);
         }
-        const double factor = 1 / (sum * (double)cost->size1);
+        dadl_exponentials(k, m, 1);
+        const double factor = 1 / (cblas_dasum((int)m, k, 1) * (double)cost->size1);
         cblas_dscal((int)m, factor, k, 1);
         t->rows[i] = least + entropy * log(factor);
     }
