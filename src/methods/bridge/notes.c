@@ -3,7 +3,6 @@
 #include "core/labels.h"
 #include "core/text.h"
 #include "methods/bridge/sources.h"
-#include "methods/bridge/trust.h"
 #include "solvers/shares.h"
 
 #include <math.h>
@@ -54,29 +53,23 @@ static void tell_trust(dadl_context *cx, dadl_model *model, const dadl_fitting *
     dadl_record(cx, model, "trust", total_of(trust));
 }
 
-/* The sources' shares, and their experts alone on rows as they are. */
-static dadl_bridge unadapted(dadl_context *cx, const dadl_fitting *f)
+static const gsl_matrix *sources_shares(dadl_context *cx, const dadl_fitting *f)
 {
-    dadl_bridge_options options = *f->options;
-    options.unaligned = 1;
     gsl_matrix *shares = dadl_zeros(cx, 1, f->problem->classes);
-    const size_t sources = f->bridge.sources;
-    const dadl_bridge plain = {sources, DADL_NEW(cx, dadl_panel, sources + 1), .shares = shares};
-    for (size_t s = 0; s < sources; s++) {
+    for (size_t s = 0; s < f->bridge.sources; s++) {
         if (f->trust[s] > 0) {
-            dadl_panel *panel = &plain.panels[s];
-            *panel = f->bridge.panels[s];
-            panel->weights = dadl_prior_weights(cx, &panel->experts, f->trust[s], &options);
-            dadl_add(cx, shares, f->trust[s], panel->experts.shares);
+            dadl_add(cx, shares, f->trust[s], f->bridge.panels[s].experts.shares);
         }
     }
-    return plain;
+    return shares;
 }
 
-static size_t *answers(dadl_context *cx, const dadl_bridge *b, const gsl_matrix *x)
+/* For the unlabelled rows, which come last. */
+static size_t *answers(dadl_context *cx, const gsl_matrix *opinions, size_t count,
+                       const gsl_matrix *shares)
 {
-    gsl_matrix *logits = dadl_pooled_opinion(cx, b, x);
-    dadl_add_row(cx, logits, 1, dadl_log_shares(cx, b->shares));
+    gsl_matrix *logits = dadl_copy(cx, dadl_rows(cx, opinions, opinions->size1 - count, count));
+    dadl_add_row(cx, logits, 1, dadl_log_shares(cx, shares));
     return dadl_best(cx, logits);
 }
 
@@ -134,24 +127,23 @@ static void tell_estimate(dadl_context *cx, dadl_model *model, const dadl_fittin
 /* Compares the answers with those of not adapting. */
 static void tell_shares(dadl_context *cx, dadl_model *model, const dadl_fitting *f)
 {
-    const dadl_bridge plain = unadapted(cx, f);
-    const gsl_matrix *x =
-        dadl_sample_rows(cx, f->rng, dadl_target(f->problem)->unlabelled, DADL_BRIDGE_SAMPLE);
-    if (total_of(plain.shares) == 0 || x->size1 == 0) {
+    const gsl_matrix *usual = sources_shares(cx, f);
+    const size_t count = dadl_target(f->problem)->unlabelled->size1;
+    if (total_of(usual) == 0 || count == 0) {
         return;
     }
-    const size_t *before = answers(cx, &plain, x);
-    const size_t *after = answers(cx, &f->bridge, x);
+    const size_t *before = answers(cx, f->opinions.plain, count, usual);
+    const size_t *after = answers(cx, f->opinions.adapted, count, f->bridge.shares);
     double changed = 0;
     double excluded = 0;
-    for (size_t i = 0; i < x->size1; i++) {
-        changed += (before[i] != after[i]) / (double)x->size1;
-        excluded += (f->bridge.shares->data[before[i]] == 0) / (double)x->size1;
+    for (size_t i = 0; i < count; i++) {
+        changed += (before[i] != after[i]) / (double)count;
+        excluded += (f->bridge.shares->data[before[i]] == 0) / (double)count;
     }
     const double disputed = total_of(dadl_difference(cx, f->bridge.shares, f->mix.at_hand)) / 2;
     dadl_record(cx, model, "changed", 100 * changed);
     if (!f->problem->shares) {
-        tell_estimate(cx, model, f, plain.shares, changed);
+        tell_estimate(cx, model, f, usual, changed);
     } else if (excluded >= HARM) {
         dadl_caution(cx, model, "shares",
                      dadl_format(cx,

@@ -22,39 +22,66 @@ gsl_matrix *dadl_opinion_of(dadl_context *cx, const dadl_bridge *b, size_t domai
 typedef struct {
     const dadl_bridge *b;
     const gsl_matrix *x;
-    gsl_matrix *sum;
+    const gsl_matrix *plain; /* may be NULL */
+    dadl_opinions sums;
 } pooling;
+
+static void add_view(dadl_context *cx, const pooling *task, size_t domain, size_t view,
+                     size_t first, size_t count)
+{
+    const dadl_panel *panel = &task->b->panels[domain];
+    const bool in_plain = task->plain && view == DADL_AS_IT_IS && domain < task->b->sources;
+    const dadl_mark mark = dadl_enter(cx);
+    const gsl_matrix *z = NULL;
+    for (size_t e = 0; e < DADL_EXPERTS; e++) {
+        const double weight = DADL_AT(panel->weights, view, e);
+        const double plain = in_plain ? DADL_AT(task->plain, domain, e) : 0;
+        if (weight > 0 || plain > 0) {
+            z = z ? z
+                  : dadl_in_frame(cx, panel->frames[view], dadl_rows(cx, task->x, first, count));
+            const gsl_matrix *opinion = dadl_opinion_of(cx, task->b, domain, e, z);
+            dadl_add(cx, dadl_rows(cx, task->sums.adapted, first, count), weight, opinion);
+            if (plain > 0) {
+                dadl_add(cx, dadl_rows(cx, task->sums.plain, first, count), plain, opinion);
+            }
+        }
+    }
+    dadl_leave(cx, mark);
+}
 
 static void pool_block(dadl_context *cx, size_t first, size_t count, void *argument)
 {
     const pooling *task = argument;
     const dadl_bridge *b = task->b;
-    const gsl_matrix *x = dadl_rows(cx, task->x, first, count);
-    gsl_matrix *sum = dadl_rows(cx, task->sum, first, count);
-    for (size_t k = 0; k < (b->sources + 1) * DADL_VIEWS; k++) {
-        const dadl_panel *panel = &b->panels[k / DADL_VIEWS];
-        const dadl_mark mark = dadl_enter(cx);
-        const gsl_matrix *z = NULL;
-        for (size_t e = 0; panel->present && e < DADL_EXPERTS; e++) {
-            const double weight = DADL_AT(panel->weights, k % DADL_VIEWS, e);
-            if (weight > 0) {
-                z = z ? z : dadl_in_frame(cx, panel->frames[k % DADL_VIEWS], x);
-                dadl_add(cx, sum, weight, dadl_opinion_of(cx, b, k / DADL_VIEWS, e, z));
-            }
+    for (size_t d = 0; d <= b->sources; d++) {
+        for (size_t view = 0; b->panels[d].present && view < DADL_VIEWS; view++) {
+            add_view(cx, task, d, view, first, count);
         }
-        dadl_leave(cx, mark);
     }
     if (b->correction.weights) {
-        const gsl_matrix *z = dadl_in_frame(cx, b->panels[b->sources].frames[DADL_AS_IT_IS], x);
-        dadl_add(cx, sum, 1, dadl_function_at(cx, &b->correction, dadl_on_sphere(cx, z)));
+        const gsl_matrix *z = dadl_in_frame(cx, b->panels[b->sources].frames[DADL_AS_IT_IS],
+                                            dadl_rows(cx, task->x, first, count));
+        dadl_add(cx, dadl_rows(cx, task->sums.adapted, first, count), 1,
+                 dadl_function_at(cx, &b->correction, dadl_on_sphere(cx, z)));
     }
+}
+
+dadl_opinions dadl_both_opinions(dadl_context *cx, const dadl_bridge *b, const gsl_matrix *plain,
+                                 const gsl_matrix *x)
+{
+    const size_t classes = b->shares->size2;
+    pooling task = {
+        b,
+        x,
+        plain,
+        {dadl_zeros(cx, x->size1, classes), dadl_zeros(cx, plain ? x->size1 : 0, classes)}};
+    dadl_parallel(cx, x->size1, BLOCK, pool_block, &task);
+    return task.sums;
 }
 
 gsl_matrix *dadl_pooled_opinion(dadl_context *cx, const dadl_bridge *b, const gsl_matrix *x)
 {
-    pooling task = {b, x, dadl_zeros(cx, x->size1, b->shares->size2)};
-    dadl_parallel(cx, x->size1, BLOCK, pool_block, &task);
-    return task.sum;
+    return dadl_both_opinions(cx, b, NULL, x).adapted;
 }
 
 gsl_matrix *dadl_opinion_at_home(dadl_context *cx, const dadl_bridge *b, size_t source,

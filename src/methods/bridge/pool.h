@@ -33,6 +33,15 @@ gsl_matrix *dadl_opinion_of(dadl_context *cx, const dadl_bridge *b, size_t domai
 /* The weighted sum of the opinions of target rows, and the correction. */
 gsl_matrix *dadl_pooled_opinion(dadl_context *cx, const dadl_bridge *b, const gsl_matrix *x);
 
+typedef struct {
+    gsl_matrix *adapted, *plain;
+} dadl_opinions;
+
+/* That sum and, from the same opinions, one of the sources' experts alone on the rows as they are,
+ * under the weights `plain`, which are sources x DADL_EXPERTS. */
+dadl_opinions dadl_both_opinions(dadl_context *cx, const dadl_bridge *b, const gsl_matrix *plain,
+                                 const gsl_matrix *x);
+
 /* The mean opinion that a source's own experts have of rows like that source's. */
 gsl_matrix *dadl_opinion_at_home(dadl_context *cx, const dadl_bridge *b, size_t source,
                                  const gsl_matrix *x);

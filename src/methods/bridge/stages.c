@@ -46,6 +46,14 @@ static bool votes(const dadl_fitting *f, size_t source)
     return f->bridge.panels[source].present && dadl_is_like_target(f->problem, source);
 }
 
+/* Some of the target's rows, as a source's experts see them before aligning. */
+static const gsl_matrix *sample_for(dadl_context *cx, const dadl_fitting *f,
+                                    const dadl_panel *panel, const gsl_matrix *rows)
+{
+    return dadl_in_frame(cx, panel->frames[DADL_AS_IT_IS],
+                         dadl_sample_rows(cx, f->rng, rows, DADL_BRIDGE_SAMPLE));
+}
+
 /* With no source like the target, its labelled classes are all there are, and taken for even. */
 static dadl_mix mix_of_labels(dadl_context *cx, const dadl_fitting *f)
 {
@@ -74,9 +82,7 @@ static dadl_mix mix_of_sources(dadl_context *cx, const dadl_fitting *f)
         if (votes(f, s)) {
             const dadl_mark mark = dadl_enter(cx);
             const dadl_panel *panel = &f->bridge.panels[s];
-            const gsl_matrix *some = dadl_sample_rows(
-                cx, f->rng, dadl_target(f->problem)->unlabelled, DADL_BRIDGE_SAMPLE);
-            const gsl_matrix *z = dadl_in_frame(cx, panel->frames[DADL_AS_IT_IS], some);
+            const gsl_matrix *z = sample_for(cx, f, panel, dadl_target(f->problem)->unlabelled);
             const dadl_mix mix =
                 dadl_read_mix(cx, f->rng, &f->sources[s], &panel->experts, z, drawn, f->options);
             f->trust[s] = f->options->learn_trust ? 1 / mix.distance : 1;
@@ -111,8 +117,7 @@ static dadl_gathering gathering_of(dadl_context *cx, const dadl_fitting *f)
             const dadl_panel *panel = &f->bridge.panels[s];
             const gsl_matrix *scores[2];
             for (size_t k = 0; k < 2; k++) {
-                const gsl_matrix *some = dadl_sample_rows(cx, f->rng, sets[k], DADL_BRIDGE_SAMPLE);
-                const gsl_matrix *z = dadl_in_frame(cx, panel->frames[DADL_AS_IT_IS], some);
+                const gsl_matrix *z = sample_for(cx, f, panel, sets[k]);
                 scores[k] = dadl_expert_scores(cx, &panel->experts, DADL_KERNEL_EXPERT, z);
             }
             apart = dadl_stand_apart(cx, scores[0], scores[1]);
@@ -132,11 +137,11 @@ static void find_shares(dadl_context *cx, dadl_fitting *f)
     f->gathering = gathering_of(cx, f);
     const dadl_mix mix = mix_of_sources(cx, f);
     if (problem->shares) {
-        f->bridge.shares = f->at_hand = dadl_matrix_of(cx, 1, problem->classes, problem->shares);
+        f->bridge.shares = f->present = dadl_matrix_of(cx, 1, problem->classes, problem->shares);
     } else {
         f->bridge.shares =
             dadl_shares_given_labels(cx, mix.shares, f->counts, f->gathering, f->options->worth);
-        f->at_hand =
+        f->present =
             dadl_shares_given_labels(cx, mix.at_hand, f->counts, f->gathering, f->options->worth);
     }
     f->mix = mix;
@@ -147,7 +152,7 @@ static void align(dadl_context *cx, dadl_fitting *f)
 {
     dadl_bridge *b = &f->bridge;
     gsl_matrix *sizes = dadl_copy(cx, f->counts); /* of the classes, among all the target's rows */
-    dadl_add(cx, sizes, (double)dadl_target(f->problem)->unlabelled->size1, f->at_hand);
+    dadl_add(cx, sizes, (double)dadl_target(f->problem)->unlabelled->size1, f->present);
     for (size_t s = 0; s < b->sources; s++) {
         const gsl_matrix **frames = b->panels[s].frames;
         if (votes(f, s)) {
@@ -173,6 +178,23 @@ static void weigh(dadl_context *cx, dadl_fitting *f)
         dadl_learn_trust(cx, f->rng, b, dadl_target(f->problem),
                          dadl_log_shares(cx, drawn ? b->shares : f->counts), f->options);
     }
+}
+
+/* The opinions of the target's rows, beside those of not adapting. */
+static void hear(dadl_context *cx, dadl_fitting *f)
+{
+    const dadl_bridge *b = &f->bridge;
+    dadl_bridge_options options = *f->options;
+    options.unaligned = 1;
+    gsl_matrix *plain = dadl_zeros(cx, b->sources, DADL_EXPERTS);
+    for (size_t s = 0; s < b->sources; s++) {
+        if (f->trust[s] > 0) {
+            const gsl_matrix *weights =
+                dadl_prior_weights(cx, &b->panels[s].experts, f->trust[s], &options);
+            dadl_assign(cx, dadl_rows(cx, plain, s, 1), dadl_rows(cx, weights, DADL_AS_IT_IS, 1));
+        }
+    }
+    f->opinions = dadl_both_opinions(cx, b, plain, f->rows);
 }
 
 /* What share of a row's opinion may come from a vote with this skill on the nearest source: half,
@@ -210,7 +232,7 @@ static void refine(dadl_context *cx, dadl_fitting *f)
     const dadl_regression regression = dadl_regression_on(cx, f->rng, x, options);
     const dadl_graph graph = dadl_neighbours_of(cx, f->rng, x, classes, options->neighbours);
     const dadl_rounds rounds = {
-        .start = dadl_pooled_opinion(cx, b, f->rows),
+        .start = f->opinions.adapted,
         .labels = dadl_one_hot(cx, target->y, target->x->size1, classes),
         .shares = b->shares,
         .regression = &regression,
@@ -229,6 +251,7 @@ static void refine(dadl_context *cx, dadl_fitting *f)
     const gsl_matrix *fit = dadl_kernel_ridge_fit(cx, &regression.ridge, change);
     dadl_add(cx, change, 1, dadl_difference(cx, change, fit));
     b->correction = dadl_regress(cx, &regression, change);
+    dadl_add(cx, f->opinions.adapted, 1, dadl_kernel_ridge_fit(cx, &regression.ridge, change));
 }
 
 dadl_fitting dadl_fit_bridge(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
@@ -249,6 +272,9 @@ dadl_fitting dadl_fit_bridge(dadl_context *cx, gsl_rng *rng, const dadl_problem 
     find_shares(cx, &f);
     align(cx, &f);
     weigh(cx, &f);
-    refine(cx, &f);
+    if (target->unlabelled->size1 > 0) {
+        hear(cx, &f);
+        refine(cx, &f);
+    }
     return f;
 }

@@ -15,7 +15,8 @@ typedef struct {
     const gsl_matrix *counts;  /* 1 x C, of its labels */
     dadl_domain *sources;      /* each leader's rows, in its frame */
     double *trust;             /* in each source before labels are seen; 0 if it has no vote */
-    const gsl_matrix *at_hand; /* see mix.h */
+    const gsl_matrix *present; /* the shares to align under: `at_hand` of mix.h, given the labels */
+    dadl_opinions opinions;    /* of `rows`; the adapted ones end with the correction added */
     dadl_mix mix;              /* what the unlabelled rows say */
     dadl_gathering gathering;
     bool sampled;        /* whether a source had more rows than are held: see large.h */

@@ -90,11 +90,9 @@ static double error_at_home(dadl_context *cx, const dadl_bridge *b, const gsl_ma
     gsl_matrix *shares = dadl_copy(cx, offset);
     dadl_softmax(shares, 1);
     double skill = 0;
-    for (size_t k = 0; k < b->sources * DADL_VIEWS * DADL_EXPERTS; k++) {
-        const dadl_panel *panel = &b->panels[k / ((size_t)DADL_VIEWS * DADL_EXPERTS)];
-        if (panel->present) {
-            skill += DADL_AT(panel->weights, k / DADL_EXPERTS % DADL_VIEWS, k % DADL_EXPERTS) *
-                     panel->experts.skills[k % DADL_EXPERTS];
+    for (const dadl_panel *panel = b->panels; panel < b->panels + b->sources; panel++) {
+        for (size_t view = 0; panel->present && view < DADL_VIEWS; view++) {
+            skill += dadl_dot(dadl_row(panel->weights, view), panel->experts.skills, DADL_EXPERTS);
         }
     }
     return (1 - skill) * (1 - dadl_norm2(shares));
@@ -114,16 +112,18 @@ void dadl_learn_trust(dadl_context *cx, gsl_rng *rng, dadl_bridge *b, const dadl
     double *means = DADL_NEW(cx, double, most);
     double *variances = DADL_NEW(cx, double, most);
     size_t count = 0;
-    for (size_t k = 0; k < b->sources * DADL_VIEWS * DADL_EXPERTS; k++) {
-        const size_t s = k / ((size_t)DADL_VIEWS * DADL_EXPERTS);
-        const size_t view = k / DADL_EXPERTS % DADL_VIEWS;
+    for (size_t s = 0; s < b->sources; s++) {
         const dadl_panel *panel = &b->panels[s];
-        if (panel->present && DADL_AT(panel->weights, view, k % DADL_EXPERTS) > 0) {
-            const gsl_matrix *z = dadl_in_frame(cx, panel->frames[view], target->x);
-            opinions[count] = dadl_opinion_of(cx, b, s, k % DADL_EXPERTS, z);
-            places[count] = &DADL_AT(panel->weights, view, k % DADL_EXPERTS);
-            means[count] = *places[count];
-            count++;
+        for (size_t view = 0; panel->present && view < DADL_VIEWS; view++) {
+            const gsl_matrix *z = NULL;
+            for (size_t e = 0; e < DADL_EXPERTS; e++) {
+                if (DADL_AT(panel->weights, view, e) > 0) {
+                    z = z ? z : dadl_in_frame(cx, panel->frames[view], target->x);
+                    opinions[count] = dadl_opinion_of(cx, b, s, e, z);
+                    places[count] = &DADL_AT(panel->weights, view, e);
+                    means[count++] = DADL_AT(panel->weights, view, e);
+                }
+            }
         }
     }
     const double error =

@@ -379,9 +379,9 @@ CASE(bridge_stages, in_doubt_rows_are_aligned_under_the_bolder_shares)
     const dadl_domain domains[] = {pair(cx, rng, 150, 150, 4), unlabelled_pair(cx, rng, 1)};
     const dadl_fitting f = fitted(cx, rng, domains, 1, 2);
     const gsl_matrix *const *frames = f.bridge.panels[0].frames;
-    cr_assert_gt(gap(f.at_hand, f.bridge.shares), 0.01);
+    cr_assert_gt(gap(f.present, f.bridge.shares), 0.01);
     ASSERT_CLOSE(frames[DADL_ALIGNED],
-                 dadl_aligned_frame(cx, frames[DADL_AS_IT_IS], f.sources, f.at_hand, f.rows), 1e-9);
+                 dadl_aligned_frame(cx, frames[DADL_AS_IT_IS], f.sources, f.present, f.rows), 1e-9);
 }
 
 CASE(bridge_stages, without_labels_the_nearer_source_is_trusted)
