@@ -18,6 +18,7 @@
 #include "classifiers/projection.h"
 #include "core/labels.h"
 #include "core/limits.h"
+#include "core/parallel.h"
 #include "core/progress.h"
 #include "core/text.h"
 #include "features/kernel.h"
@@ -111,6 +112,26 @@ static const char *prefix_of(dadl_context *cx, size_t group)
     return dadl_format(cx, "group%zu_", group);
 }
 
+/* Groups that are learned side by side.  Few are held at once, as the model copies each. */
+enum { WAVE = 16 };
+typedef struct {
+    const deck *decks;
+    size_t classes, first, groups;
+    dadl_model members[WAVE];
+    bool converged[WAVE];
+} wave;
+
+static void learn_group(dadl_context *cx, size_t k, size_t one, void *argument)
+{
+    (void)one;
+    wave *w = argument;
+    const size_t g = w->first + k;
+    dadl_advance(cx, "learning metrics", g, w->groups);
+    const dadl_domain hands[2] = {deal(cx, &w->decks[0], g), deal(cx, &w->decks[1], g)};
+    const dadl_problem part = {.domains = hands, .sources = 1, .classes = w->classes};
+    w->converged[k] = learn(cx, &w->members[k], &part);
+}
+
 /* Learns each group as a model of its own, and keeps its parts under the group's prefix. */
 static bool learn_in_groups(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
                             gsl_rng *rng)
@@ -129,20 +150,23 @@ static bool learn_in_groups(dadl_context *cx, dadl_model *model, const dadl_prob
                       "label fewer rows, or use a linear method such as gfk");
     const size_t common = model->parts->count;
     bool converged = true;
-    for (size_t g = 0; g < groups; g++) {
-        dadl_advance(cx, "learning metrics", g, groups);
+    for (wave w = {decks, problem->classes, 0, groups}; w.first < groups; w.first += WAVE) {
         const dadl_mark mark = dadl_enter(cx);
-        dadl_model member = {model->method, dadl_bundle_new(cx)};
-        for (size_t i = 0; i < common; i++) {
-            dadl_put_entry(cx, member.parts, model->parts->entries[i]);
+        const size_t count = DADL_MIN(WAVE, groups - w.first);
+        for (size_t k = 0; k < count; k++) {
+            w.members[k] = (dadl_model){model->method, dadl_bundle_new(cx)};
+            for (size_t i = 0; i < common; i++) {
+                dadl_put_entry(cx, w.members[k].parts, model->parts->entries[i]);
+            }
         }
-        const dadl_domain hands[2] = {deal(cx, &decks[0], g), deal(cx, &decks[1], g)};
-        const dadl_problem part = {.domains = hands, .sources = 1, .classes = problem->classes};
-        converged = learn(cx, &member, &part) && converged;
-        for (size_t i = common; i < member.parts->count; i++) {
-            dadl_entry entry = *member.parts->entries[i];
-            entry.name = dadl_format(cx, "%s%s", prefix_of(cx, g), entry.name);
-            dadl_put_entry(cx, model->parts, &entry);
+        dadl_parallel(cx, count, 1, learn_group, &w);
+        for (size_t k = 0; k < count; k++) {
+            converged = converged && w.converged[k];
+            for (size_t i = common; i < w.members[k].parts->count; i++) {
+                dadl_entry entry = *w.members[k].parts->entries[i];
+                entry.name = dadl_format(cx, "%s%s", prefix_of(cx, w.first + k), entry.name);
+                dadl_put_entry(cx, model->parts, &entry);
+            }
         }
         dadl_leave(cx, mark);
     }
