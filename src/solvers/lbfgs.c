@@ -21,11 +21,28 @@ typedef struct {
     double rho[MEMORY];
     size_t count; /* of pairs ever kept */
     int size;
+    const gsl_matrix *stiff;
 } history;
 
-/* direction = -H gradient. */
-static void two_loops(const history *h, const double *gradient, double *direction)
+/* q = H_0 q, where H_0 is I - A'A at the scale of the last move (7.20). */
+static void precondition(dadl_context *cx, const history *h, gsl_matrix *q)
 {
+    const dadl_mark mark = dadl_enter(cx);
+    dadl_gemm(cx, "TN", -1, h->stiff, dadl_mul(cx, h->stiff, q), 1, q);
+    if (h->count > 0) {
+        const size_t at = (h->count - 1) % MEMORY;
+        const gsl_matrix y = {q->size1, q->size2, q->size2, dadl_row(h->y, at), NULL, 0};
+        const double length =
+            cblas_ddot(h->size, y.data, 1, y.data, 1) - dadl_norm2(dadl_mul(cx, h->stiff, &y));
+        cblas_dscal(h->size, 1 / (h->rho[at] * length), q->data, 1);
+    }
+    dadl_leave(cx, mark);
+}
+
+/* q = -H gradient. */
+static void two_loops(dadl_context *cx, const history *h, const double *gradient, gsl_matrix *q)
+{
+    double *direction = q->data;
     const int n = h->size;
     const size_t oldest = h->count - DADL_MIN(h->count, MEMORY);
     double alpha[MEMORY] = {0};
@@ -35,11 +52,7 @@ static void two_loops(const history *h, const double *gradient, double *directio
         alpha[at] = h->rho[at] * cblas_ddot(n, dadl_row(h->s, at), 1, direction, 1);
         cblas_daxpy(n, -alpha[at], dadl_row(h->y, at), 1, direction, 1);
     }
-    if (h->count > 0) {
-        const size_t at = (h->count - 1) % MEMORY;
-        const double *y = dadl_row(h->y, at);
-        cblas_dscal(n, 1 / (h->rho[at] * cblas_ddot(n, y, 1, y, 1)), direction, 1); /* (7.20) */
-    }
+    precondition(cx, h, q);
     for (size_t k = oldest; k < h->count; k++) {
         const size_t at = k % MEMORY;
         const double beta = h->rho[at] * cblas_ddot(n, dadl_row(h->y, at), 1, direction, 1);
@@ -79,11 +92,12 @@ static bool is_level(const gsl_matrix *gradient, int size, double tolerance)
 }
 
 bool dadl_lbfgs(dadl_context *cx, dadl_smooth_function *f, void *argument, gsl_matrix *point,
-                double tolerance, size_t iterations)
+                const gsl_matrix *stiff, double tolerance, size_t iterations)
 {
     const dadl_mark mark = dadl_enter(cx);
     const size_t size = point->size1 * point->size2;
-    history h = {dadl_zeros(cx, MEMORY, size), dadl_zeros(cx, MEMORY, size), .size = (int)size};
+    history h = {dadl_zeros(cx, MEMORY, size), dadl_zeros(cx, MEMORY, size), .size = (int)size,
+                 .stiff = stiff};
     gsl_matrix *gradient = dadl_zeros(cx, point->size1, point->size2);
     gsl_matrix *direction = dadl_copy(cx, gradient);
     gsl_matrix *trial = dadl_copy(cx, gradient);
@@ -93,7 +107,7 @@ bool dadl_lbfgs(dadl_context *cx, dadl_smooth_function *f, void *argument, gsl_m
     bool done = is_level(gradient, h.size, tolerance);
     for (size_t k = 0; k < iterations && !done; k++) {
         dadl_advance(cx, "minimising", k, 0);
-        two_loops(&h, gradient->data, direction->data);
+        two_loops(cx, &h, gradient->data, direction);
         const double slope = dadl_dot(gradient->data, direction->data, size);
         bool descends = false;
         for (int halvings = 0; halvings < HALVINGS && !descends; halvings++) {

@@ -10,14 +10,17 @@
  *
  * L-BFGS works on the coefficients of centred columns of about unit spread.  That change of
  * variables leaves the minimum where it is, and reaches it in as few steps for raw columns as for
- * standardised ones.  The rows themselves are never changed or copied.
+ * standardised ones.  The rows themselves are never changed or copied.  Columns that move together,
+ * as pixels do, make a few directions far steeper than the rest, so the search is told of those.
  *
  * Hastie, Tibshirani and Friedman, "The Elements of Statistical Learning", 2009, section 4.4. */
 #include "solvers/logistic.h"
 
 #include "core/exponential.h"
 #include "core/limits.h"
+#include "core/linalg.h"
 #include "core/parallel.h"
+#include "core/random.h"
 #include "solvers/lbfgs.h"
 
 #include <math.h>
@@ -29,6 +32,10 @@ enum {
     PARTS = 4,              /* of a large problem, for threads; each has its own gradient */
     LARGE_PRODUCT = 1 << 24 /* multiplications, below which threads cost more than they save */
 };
+
+/* The steep directions are sought in a sample, by a few steps of the power method.  With fewer
+ * classes, or hardly more columns, that costs more steps' time than it saves. */
+enum { STEEP = 16, STEEP_ROWS = 512, STEEP_STEPS = 2, STEEP_CLASSES = 8, STEEP_WIDTH = 4 * STEEP };
 
 /* The typical p (1 - p) of a fitted model.  It only guides the change of variables. */
 static const double CURVATURE = 0.05;
@@ -242,6 +249,34 @@ static void measure_columns(dadl_context *cx, regression *r)
     }
 }
 
+/* A, such that I - A'A brings the variance along each leading axis down to that of the last. */
+static gsl_matrix *steep_directions(dadl_context *cx, const regression *r, size_t classes)
+{
+    const bool pays = r->x && r->width >= STEEP_WIDTH && classes >= STEEP_CLASSES;
+    gsl_matrix *a = dadl_zeros(cx, pays ? STEEP : 0, r->width + 1);
+    if (!pays) {
+        return a;
+    }
+    const dadl_mark mark = dadl_enter(cx);
+    gsl_rng *rng = dadl_rng(cx, 1);
+    gsl_matrix *z = dadl_sample_rows(cx, rng, r->x, STEEP_ROWS);
+    dadl_add_row(cx, z, -1, dadl_matrix_of(cx, 1, r->width, r->mean));
+    dadl_scale_columns(z, r->unit);
+    const gsl_matrix *basis = dadl_gaussian(cx, rng, STEEP, r->width);
+    for (size_t step = 0; step < STEEP_STEPS; step++) {
+        basis = dadl_orthonormal_rows(cx, dadl_mul(cx, dadl_mul_nt(cx, basis, z), z));
+    }
+    const dadl_spectrum s = dadl_eigen(cx, dadl_gram(cx, dadl_mul_nt(cx, basis, z)));
+    const double level = fmax(s.values[STEEP - 1], (double)z->size1);
+    for (size_t k = 0; k < STEEP; k++) {
+        s.values[k] = sqrt(1 - level / fmax(s.values[k], level));
+    }
+    dadl_scale_rows(s.vectors, s.values);
+    dadl_gemm(cx, "NN", 1, s.vectors, basis, 0, dadl_columns(cx, a, 0, r->width));
+    dadl_leave(cx, mark);
+    return a;
+}
+
 static gsl_matrix *solve(dadl_context *cx, regression r, const double *weights, size_t classes,
                          dadl_logistic_options options)
 {
@@ -262,7 +297,8 @@ static gsl_matrix *solve(dadl_context *cx, regression r, const double *weights, 
         dadl_require_shape(cx, options.start, width + 1, classes);
         start_from(&r, options.start, point);
     }
-    dadl_lbfgs(cx, objective, &r, point, options.tolerance > 0 ? options.tolerance : 1e-4,
+    dadl_lbfgs(cx, objective, &r, point, steep_directions(cx, &r, classes),
+               options.tolerance > 0 ? options.tolerance : 1e-4,
                options.iterations ? options.iterations : 300);
     return dadl_keep(cx, mark, coefficients_of(cx, &r, point));
 }

@@ -76,3 +76,20 @@ CASE(logistic, sparse_rows_give_what_dense_ones_give)
     ASSERT_CLOSE(w, dadl_logistic(cx, d.x, d.y, NULL, 3, exact), 1e-5);
     ASSERT_CLOSE(dadl_sparse_logits(cx, w, x), dadl_logits(cx, w, d.x), 1e-12);
 }
+
+/* Without the steep directions, so few steps do not reach the minimum. */
+CASE(logistic, columns_that_move_together_take_few_steps)
+{
+    enum { ROWS = 400, WIDTH = 100, CLASSES = 10 };
+    gsl_matrix *x = dadl_gaussian(cx, rng, ROWS, WIDTH);
+    dadl_gemm(cx, "NN", 10, dadl_gaussian(cx, rng, ROWS, 5), dadl_gaussian(cx, rng, 5, WIDTH), 1,
+              x);
+    size_t *y = DADL_NEW(cx, size_t, ROWS);
+    for (size_t i = 0; i < ROWS; i++) {
+        y[i] = i % CLASSES;
+        DADL_AT(x, i, y[i]) += 1;
+    }
+    dadl_scale(x, 0.2);
+    const dadl_logistic_options few = {.tolerance = 1e-9, .iterations = 350};
+    expect_stationary(cx, (dadl_domain){x, y}, dadl_logistic(cx, x, y, NULL, CLASSES, few), 1);
+}
