@@ -36,6 +36,7 @@ typedef struct {
     double due;
     char stage[STAGE_SIZE];
     size_t done, total;
+    size_t parts_done, parts; /* of the step in hand */
 } watch;
 
 struct dadl_context {
@@ -167,7 +168,9 @@ static bool watches_here(const watch *w)
 
 static void tell(watch *w)
 {
-    w->cancelled = !w->watcher(w->stage, w->done, w->total, w->argument);
+    const size_t parts = DADL_MAX(w->parts, 1);
+    w->cancelled =
+        !w->watcher(w->stage, w->done * parts + w->parts_done, w->total * parts, w->argument);
     w->due = now() + WATCH_INTERVAL;
 }
 
@@ -194,7 +197,18 @@ void dadl_advance(dadl_context *cx, const char *stage, size_t done, size_t total
         snprintf(w->stage, sizeof w->stage, "%s", stage);
         w->done = done;
         w->total = total;
+        w->parts_done = w->parts = 0;
         tell(w);
+    }
+    stop_if_cancelled(cx);
+}
+
+void dadl_advance_within(dadl_context *cx, size_t done, size_t total)
+{
+    watch *w = cx->watch;
+    if (watches_here(w) && w->done < w->total) {
+        w->parts_done = done;
+        w->parts = total;
     }
     stop_if_cancelled(cx);
 }

@@ -125,6 +125,7 @@ static void code_classes(dadl_context *cx, size_t first, size_t count, void *arg
     const size_t own = k->gram->size1 / problem->classes;
     gsl_matrix *q = dadl_copy(cx, k->leaky);
     for (size_t c = first; c < first + count; c++) {
+        dadl_advance_within(cx, c, problem->classes);
         const dadl_mark mark = dadl_enter(cx);
         copy_cross(cx, q, k->gram, c, own);
         dadl_scale(own_block(cx, q, c, own), 1 + problem->mu);

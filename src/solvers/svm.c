@@ -167,6 +167,7 @@ static solution solve(dadl_context *cx, const part *p, double cost, size_t left_
     }
     size_t pair = 0;
     for (size_t a = 0; a < p->classes; a++) {
+        dadl_advance_within(cx, pair, pair_count(p->classes));
         for (size_t b = a + 1; b < p->classes; b++, pair++) {
             problem.l = 0;
             enlist(p, start[a], start[a + 1], left_out, 1, &problem);
@@ -202,10 +203,12 @@ gsl_matrix *dadl_svm(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x, const 
     return planes;
 }
 
-static size_t held_out_hits(dadl_context *cx, const part *p, double cost)
+static size_t held_out_hits(dadl_context *cx, const part *p, size_t k)
 {
+    const double cost = costs[k];
     size_t hits = 0;
     for (size_t fold = 0; fold < FOLDS; fold++) {
+        dadl_advance(cx, "choosing the cost", k * FOLDS + fold, DADL_COUNT(costs) * FOLDS);
         const dadl_mark mark = dadl_enter(cx);
         const size_t *guess =
             dadl_best(cx, dadl_svm_vote(cx, solve(cx, p, cost, fold).planes, p->classes, p->x));
@@ -226,7 +229,7 @@ double dadl_svm_choose_cost(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x,
     double best = costs[0];
     size_t most = 0;
     for (size_t k = 0; k < DADL_COUNT(costs); k++) {
-        const size_t hits = held_out_hits(cx, &p, costs[k]);
+        const size_t hits = held_out_hits(cx, &p, k);
         if (hits < most) {
             break; /* past the peak, and higher costs are slower */
         }

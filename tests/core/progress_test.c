@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <time.h>
 
 typedef struct {
     size_t patience; /* the call that cancels */
@@ -115,4 +116,19 @@ Test(progress, lack_of_memory_is_told_from_other_failures)
 {
     cr_assert_eq(outcome(quote_failure, &(witness){0}), DADL_FAILURE_MEMORY);
     cr_assert_eq(outcome(fail_anew, &(witness){0}), DADL_FAILURE_PLAIN);
+}
+
+static void linger_in_a_step(dadl_context *cx, __attribute__((unused)) void *argument)
+{
+    dadl_advance(cx, "counting", 2, 5);
+    dadl_advance_within(cx, 3, 10);
+    nanosleep(&(struct timespec){.tv_nsec = 80000000}, NULL);
+    dadl_cancelled(cx);
+}
+
+Test(progress, the_parts_of_a_long_step_move_the_count)
+{
+    witness w = {0};
+    cr_assert_eq(outcome(linger_in_a_step, &w), -1);
+    cr_assert(w.done == 23 && w.total == 50);
 }
