@@ -21,7 +21,7 @@ bench: build/bench/solvers ## time the solvers beside scikit-learn, and SPAMS if
 	@data-fetch/fetch office-caltech-gong
 	@OPENBLAS_NUM_THREADS=1 $< build/bench $(SURF_FILES)
 	@if $(PYTHON) -c 'import sklearn' 2>/dev/null; then \
-	  OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(PYTHON) bench/peers.py build/bench; \
+	  OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(PYTHON) bench/peers.py build/bench $< $(SURF_FILES); \
 	else \
 	  echo "No scikit-learn to compare with; 'make setup bench' installs it." >&2; \
 	  cat build/bench/dadl.csv; \

@@ -1,13 +1,16 @@
 """Time scikit-learn, SciPy and SPAMS on the inputs that solvers.c saved, and check the answers.
 
-    peers.py FOLDER > bench.csv
+    peers.py FOLDER SOLVERS FILE.mat... > bench.csv
 
-Fills the peers' columns of FOLDER/dadl.csv. Fails if an answer of ours disagrees with theirs.
+Fills the peers' columns of FOLDER/dadl.csv, taking turns on one core with the program SOLVERS.
+Fails if an answer of ours disagrees with theirs.
 """
 
 import csv
 import importlib
 import importlib.util
+import os
+import subprocess
 import sys
 import time
 import warnings
@@ -24,8 +27,8 @@ from sklearn.linear_model import orthogonal_mp_gram
 Matrix = NDArray[np.float64]
 Peer = Callable[[str, Matrix, Matrix], Any]
 
-SPARSITY, LAMBDA, BATCH, EPOCHS, REPEATS = 20, 0.05, 256, 5, 5  # as in solvers.c
-ENOUGH_SECONDS = 1.5  # a slow peer is not repeated past this
+SPARSITY, LAMBDA, BATCH, EPOCHS, TURNS = 20, 0.05, 256, 5, 15  # as in solvers.c
+ENOUGH_SECONDS = 8  # a slow peer gets no turn past this
 
 # How far our quality may be above a peer's. The learners shuffle differently.
 TOLERANCE = {"omp": 1e-9, "lasso": 1e-9, "odl": 1e-3, "intersection": 1e-12}
@@ -62,9 +65,9 @@ def spams(solver: str, atoms: Matrix, signals: Matrix) -> Any:
 
 
 def measure(peer: Peer, solver: str, atoms: Matrix, signals: Matrix) -> tuple[float, Matrix]:
-    """The best processor time in milliseconds, and the answer."""
-    seconds: list[float] = []
-    while len(seconds) < REPEATS and sum(seconds) < ENOUGH_SECONDS:
+    """The better processor time of two runs, in milliseconds, and the answer."""
+    seconds = []
+    for _ in range(2):
         start = time.process_time()
         answer = peer(solver, atoms, signals)
         seconds.append(time.process_time() - start)
@@ -88,7 +91,7 @@ def agrees(solver: str, ours: Matrix, theirs: Matrix) -> bool:
     return bool(excess.max() <= TOLERANCE[solver])
 
 
-def complete(folder: Path, row: dict[str, str]) -> None:
+def complete(folder: Path, row: dict[str, str], our_time: Callable[[str], float]) -> None:
     name = row["workload"]
     solver = name.split("-")[0]
     atoms, signals, answer = (load(folder / f"{name}.{part}")
@@ -97,10 +100,15 @@ def complete(folder: Path, row: dict[str, str]) -> None:
     if solver != "intersection" and importlib.util.find_spec("spams"):
         peers.append(("spams", "spams_speedup", spams))
     for prefix, ratio, peer in peers:
-        milliseconds, reply = measure(peer, solver, atoms, signals)
+        times: list[float] = []
+        ratios = []
+        while len(times) < TURNS and 2e-3 * sum(times) < ENOUGH_SECONDS:
+            milliseconds, reply = measure(peer, solver, atoms, signals)
+            times.append(milliseconds)
+            ratios.append(milliseconds / our_time(name))
         theirs = qualities(solver, atoms, signals, reply)
-        row[f"{prefix}_ms"] = f"{milliseconds:.1f}"
-        row[ratio] = f"{milliseconds / float(row['dadl_ms']):.1f}"
+        row[f"{prefix}_ms"] = f"{np.median(times):.1f}"
+        row[ratio] = f"{np.median(ratios):.1f}"
         row[f"{prefix}_quality"] = f"{theirs.mean():.6f}"
         # SPAMS's `omp` selects atoms by another rule, so its quality is shown but not compared.
         if peer is scikit_learn and not agrees(
@@ -108,15 +116,23 @@ def complete(folder: Path, row: dict[str, str]) -> None:
             sys.exit(f"peers.py: {name}: dadl and scikit-learn disagree: {row}")
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, program: str, files: list[str]) -> None:
     warnings.simplefilter("ignore")  # scikit-learn warns of each signal that is also an atom
     rows = list(csv.DictReader((folder / "dadl.csv").read_text().splitlines()))
     writer = csv.DictWriter(sys.stdout, list(rows[0]), lineterminator="\n")
     writer.writeheader()
-    for row in rows:
-        complete(folder, row)
-        writer.writerow(row)
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with subprocess.Popen([program, "--turns", *files], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True) as ours:
+        def our_time(name: str) -> float:
+            assert ours.stdout
+            print(name, file=ours.stdin, flush=True)
+            return float(ours.stdout.readline())
+
+        for row in rows:
+            complete(folder, row, our_time)
+            writer.writerow(row)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2], sys.argv[3:])

@@ -1,8 +1,13 @@
 /* Times the sparse coders and the intersection kernel on Gong's SURF histograms.
  *
  *     solvers FOLDER FILE.mat...
+ *     solvers --turns FILE.mat...
  *
- * FOLDER receives dadl.csv, and each workload's inputs and answer as raw doubles for peers.py. */
+ * FOLDER receives dadl.csv, and each workload's inputs and answer as raw doubles for peers.py.
+ *
+ * A shared machine changes speed from one second to the next, so times that are to be compared are
+ * taken in turns.  With --turns, each line of input names a workload, and is answered with its
+ * milliseconds on one thread. */
 #include "core/text.h"
 #include "features/kernel.h"
 #include "features/preprocess.h"
@@ -13,10 +18,11 @@
 #include "solvers/odl.h"
 #include "solvers/omp.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
-enum { ALL = 1 << 20, SPARSITY = 20, BATCH = 256, EPOCHS = 5, REPEATS = 5 };
+enum { ALL = 1 << 20, SPARSITY = 20, BATCH = 256, EPOCHS = 5, TURNS = 15 };
 static const double LAMBDA = 0.05;
 
 typedef enum { OMP, LASSO, ODL, INTERSECTION } solver;
@@ -94,20 +100,20 @@ static double quality(dadl_context *cx, solver s, inputs in, const gsl_matrix *a
     return dadl_lasso_cost(cx, atoms, in.signals, codes, s == OMP ? 0 : LAMBDA);
 }
 
-/* The best of several runs, each of which must give the bytes of `answer`. */
+/* The better of two runs, each of which must give the bytes of `answer`, if there is one. */
 static timing measure(dadl_context *cx, const workload *w, inputs in, const gsl_matrix *answer,
                       int threads)
 {
     omp_set_num_threads(threads);
     timing best = {INFINITY, INFINITY};
-    for (int run = 0; run < REPEATS; run++) {
+    for (int run = 0; run < 2; run++) {
         const dadl_mark mark = dadl_enter(cx);
         const timing start = now();
         const gsl_matrix *again = solve(cx, w->solver, in);
         const timing spent = since(start);
         best = (timing){fmin(best.cpu, spent.cpu), fmin(best.wall, spent.wall)};
-        if (memcmp(again->data, answer->data, answer->size1 * answer->size2 * sizeof(double)) !=
-            0) {
+        if (answer && memcmp(again->data, answer->data,
+                             answer->size1 * answer->size2 * sizeof(double)) != 0) {
             dadl_fail(cx, "%s gave other bytes on %d threads", w->name, threads);
         }
         dadl_leave(cx, mark);
@@ -132,26 +138,52 @@ static char *run_workload(dadl_context *cx, const char *folder, const workload *
     const inputs in = prepare(cx, w, counts);
     omp_set_num_threads(1);
     const gsl_matrix *answer = solve(cx, w->solver, in);
-    const timing one = measure(cx, w, in, answer, 1);
-    const timing two = measure(cx, w, in, answer, 2);
+    double times[TURNS];
+    double gains[TURNS];
+    for (size_t turn = 0; turn < TURNS; turn++) {
+        const timing one = measure(cx, w, in, answer, 1);
+        times[turn] = 1e3 * one.cpu;
+        gains[turn] = one.wall / measure(cx, w, in, answer, 2).wall;
+    }
     const char *stem = dadl_format(cx, "%s/%s", folder, w->name);
     save(cx, stem, "atoms", in.atoms);
     save(cx, stem, "signals", in.signals);
     save(cx, stem, "answer", answer);
-    char *line = dadl_format(cx, "%s,%.2f,,,%.6f,,,,,%.2f,yes\n", w->name, 1e3 * one.cpu,
-                             quality(cx, w->solver, in, answer), one.wall / two.wall);
+    char *line =
+        dadl_format(cx, "%s,%.2f,,,%.6f,,,,,%.2f,yes\n", w->name, gsl_stats_median(times, 1, TURNS),
+                    quality(cx, w->solver, in, answer), gsl_stats_median(gains, 1, TURNS));
     return dadl_keep(cx, mark, line);
+}
+
+static void take_turns(dadl_context *cx, const gsl_matrix *counts)
+{
+    const char *names[DADL_COUNT(workloads)];
+    inputs in[DADL_COUNT(workloads)];
+    for (size_t i = 0; i < DADL_COUNT(workloads); i++) {
+        names[i] = workloads[i].name;
+        in[i] = prepare(cx, workloads + i, counts);
+    }
+    char name[32];
+    while (scanf("%31s", name) == 1) {
+        const size_t i = dadl_lookup(cx, "workload", name, names, DADL_COUNT(names));
+        printf("%f\n", 1e3 * measure(cx, workloads + i, in[i], NULL, 1).cpu);
+        fflush(stdout);
+    }
 }
 
 static void run_all(dadl_context *cx, void *argument)
 {
     char **arguments = argument;
     if (!arguments[0] || !arguments[1]) {
-        dadl_fail(cx, "usage: solvers FOLDER FILE.mat...");
+        dadl_fail(cx, "usage: solvers FOLDER|--turns FILE.mat...");
     }
     const gsl_matrix *counts = dadl_read_table(cx, arguments[1], NULL).x;
     for (char **path = arguments + 2; *path; path++) {
         counts = dadl_stack(cx, counts, dadl_read_table(cx, *path, NULL).x);
+    }
+    if (strcmp(arguments[0], "--turns") == 0) {
+        take_turns(cx, counts);
+        return;
     }
     const char *csv = "workload,dadl_ms,peer_ms,speedup,quality,peer_quality,spams_ms,"
                       "spams_speedup,spams_quality,two_threads,same_bytes\n";
