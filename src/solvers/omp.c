@@ -115,6 +115,22 @@ DADL_INLINE size_t list_contenders(const pursuit *p, const lane *s)
     return dadl_list_flags(contends, p->screen->gram->size1, p->contenders);
 }
 
+/* The contender, if there is just one; or else a number past the last atom. */
+DADL_INLINE size_t sole_contender(const pursuit *p, const lane *s)
+{
+    const uint32_t stride = (uint32_t)(p->screen->stride / DADL_ROUGH_RUN * DADL_ROUGH_RUN);
+    const float least = s->least;
+    const float *size = s->rough_size;
+    uint32_t count = 0;
+    uint32_t sum = 0; /* of their positions */
+    for (uint32_t j = 0; j < stride; j++) {
+        const uint32_t mask = (uint32_t)(size[j] < least) - 1;
+        count -= mask;
+        sum += j & mask;
+    }
+    return count == 1 ? sum : stride;
+}
+
 /* |r| over the length, for each contender.  When the residual is down to the rounding of floats,
  * most atoms contend, and whole rows of G are then quicker than their entries. */
 DADL_INLINE void find_exact_sizes(const pursuit *p, size_t l, size_t count)
@@ -144,6 +160,10 @@ DADL_INLINE void find_exact_sizes(const pursuit *p, size_t l, size_t count)
 /* Step (2). */
 DADL_INLINE size_t choose_atom(const pursuit *p, size_t l)
 {
+    const size_t sole = sole_contender(p, &p->lanes[l]);
+    if (sole < p->screen->gram->size1) {
+        return sole;
+    }
     const size_t count = list_contenders(p, &p->lanes[l]);
     const size_t *contenders = p->contenders;
     for (size_t i = 0; i < count; i++) {
@@ -245,6 +265,11 @@ static void pursue(pursuit *p, const dadl_correlations *c, const gsl_matrix *cod
             if (p->lanes[l].going) {
                 p->lanes[l].chosen[k] = choose_atom(p, l);
                 going = true;
+            }
+        }
+        for (size_t l = 0; l < DADL_LANES; l++) {
+            if (p->lanes[l].going) {
+                dadl_make_exact(p->screen, p->lanes[l].c, p->lanes[l].chosen[k]);
             }
         }
         take_atoms(p, k);
