@@ -7,12 +7,17 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <time.h>
 
 /* How long the calling thread waits for the others before it looks to its watcher. */
 enum { PATIENCE_NS = 50000000, SECOND_NS = 1000000000 };
+
+/* Seconds for which a thread stays awake while it waits.  Waking it takes a tenth of this. */
+static const double ALERT = 5e-4;
 
 typedef struct {
     dadl_context *cx;
@@ -31,7 +36,16 @@ typedef struct {
     size_t first;
 } range;
 
+/* Each post of `go` asks a helper to work on the loop, or to end if there is none. */
+typedef struct {
+    loop *loop;
+    sem_t go, done;
+    size_t count;
+    pthread_t helpers[];
+} team;
+
 static _Thread_local bool in_team;
+static _Thread_local team *standing;
 
 static void run_range(dadl_context *cx, void *argument)
 {
@@ -88,60 +102,112 @@ static void use_all_places(void)
     }
 }
 
-static void *help(void *argument)
+static bool comes_soon(sem_t *post)
 {
-    in_team = true;
-    use_all_places();
-    take_ranges(argument);
-    return NULL;
+    const double until = omp_get_wtime() + ALERT;
+    while (sem_trywait(post) != 0) {
+        if (omp_get_wtime() > until) {
+            return false;
+        }
+        sched_yield();
+    }
+    return true;
 }
 
-/* As many as the system grants.  They leave signals to the host's threads. */
-static size_t start_helpers(loop *l, pthread_t *helpers, size_t count)
+static void *help(void *argument)
 {
+    team *t = argument;
+    in_team = true;
+    use_all_places();
+    for (;;) {
+        for (bool asked = comes_soon(&t->go); !asked;) {
+            asked = sem_wait(&t->go) == 0;
+        }
+        if (!t->loop) {
+            return NULL;
+        }
+        take_ranges(t->loop);
+        sem_post(&t->done);
+    }
+}
+
+static void dismiss(void *argument)
+{
+    team *t = argument;
+    t->loop = NULL;
+    for (size_t k = 0; k < t->count; k++) {
+        sem_post(&t->go);
+    }
+    for (size_t k = 0; k < t->count; k++) {
+        pthread_join(t->helpers[k], NULL);
+    }
+    sem_destroy(&t->go);
+    sem_destroy(&t->done);
+    standing = NULL;
+}
+
+/* As many helpers as the system grants.  They leave signals to the host's threads. */
+void dadl_keep_threads(dadl_context *cx, size_t most)
+{
+    const size_t threads = DADL_MIN(dadl_threads(), most);
+    if (in_team || standing || threads < 2) {
+        return;
+    }
+    team *t = dadl_alloc(cx, 1, sizeof(team) + threads * sizeof(pthread_t));
+    sem_init(&t->go, 0, 0);
+    sem_init(&t->done, 0, 0);
+    dadl_defer(cx, dismiss, t);
+    standing = t;
     sigset_t all;
     sigset_t callers;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &callers);
-    size_t started = 0;
-    while (started < count && pthread_create(&helpers[started], NULL, help, l) == 0) {
-        started++;
+    while (t->count + 1 < threads && pthread_create(&t->helpers[t->count], NULL, help, t) == 0) {
+        t->count++;
     }
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    return started;
 }
 
-static void await(dadl_context *cx, pthread_t helper)
+static void await(dadl_context *cx, team *t)
 {
-    struct timespec until;
-    do {
+    for (bool done = comes_soon(&t->done); !done;) {
         dadl_cancelled(cx);
+        struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += (until.tv_nsec + PATIENCE_NS) / SECOND_NS;
         until.tv_nsec = (until.tv_nsec + PATIENCE_NS) % SECOND_NS;
-    } while (pthread_timedjoin_np(helper, NULL, &until) != 0);
+        done = sem_timedwait(&t->done, &until) == 0;
+    }
+}
+
+static void share_out(loop *l, team *t)
+{
+    const size_t asked = DADL_MIN(t->count, l->end - 1);
+    t->loop = l;
+    for (size_t k = 0; k < asked; k++) {
+        sem_post(&t->go);
+    }
+    in_team = true;
+    take_ranges(l);
+    for (size_t k = 0; k < asked; k++) {
+        await(l->cx, t);
+    }
+    in_team = false;
 }
 
 void dadl_parallel(dadl_context *cx, size_t total, size_t grain, dadl_range_body *body,
                    void *argument)
 {
     const size_t ranges = (total + grain - 1) / grain;
-    const size_t threads = in_team ? 1 : DADL_MIN(dadl_threads(), ranges);
     loop l = {cx, total, grain, body, argument, PTHREAD_MUTEX_INITIALIZER, .end = ranges};
-    if (threads > 1) {
-        const dadl_mark mark = dadl_enter(cx);
-        pthread_t *helpers = DADL_NEW(cx, pthread_t, threads - 1);
-        const size_t started = start_helpers(&l, helpers, threads - 1);
-        in_team = true;
-        take_ranges(&l);
-        in_team = false;
-        for (size_t k = 0; k < started; k++) {
-            await(cx, helpers[k]);
-        }
-        dadl_leave(cx, mark);
+    const dadl_mark mark = dadl_enter(cx);
+    dadl_keep_threads(cx, ranges);
+    if (standing && !in_team && ranges > 1) {
+        share_out(&l, standing);
     } else {
         take_ranges(&l);
     }
+    dadl_leave(cx, mark);
     if (dadl_cancelled(cx)) {
         dadl_fail_as(cx, DADL_FAILURE_CANCELLED, "cancelled");
     }

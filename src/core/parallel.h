@@ -13,4 +13,8 @@ typedef void dadl_range_body(dadl_context *cx, size_t first, size_t count, void 
 void dadl_parallel(dadl_context *cx, size_t total, size_t grain, dadl_range_body *body,
                    void *argument);
 
+/* Keeps up to `most` threads, the caller included, for all the loops until dadl_leave() ends the
+ * present scope.  It pays where loops follow each other within a millisecond. */
+void dadl_keep_threads(dadl_context *cx, size_t most);
+
 #endif

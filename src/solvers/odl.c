@@ -22,7 +22,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "solvers/lasso.h"
-#include "solvers/rounded.h"
+#include "solvers/screen.h"
 #include "solvers/vector.h"
 
 gsl_matrix *dadl_odl_start(dadl_context *cx, gsl_rng *rng, const gsl_matrix *signals, size_t count)
@@ -301,6 +301,7 @@ dadl_odl_report dadl_odl(dadl_context *cx, gsl_rng *rng, gsl_matrix *atoms,
     const dadl_mark mark = dadl_enter(cx);
     const size_t d = atoms->size2;
     const size_t h = options.batch ? DADL_MIN(options.batch, n) : n;
+    dadl_keep_threads(cx, DADL_MAX(h / DADL_SCREENED_BLOCK, count / GROUP));
     const dadl_rounded rounded =
         h < n ? round_signals(cx, signals, options.lambda) : (dadl_rounded){0};
     learner l = {.signals = signals,

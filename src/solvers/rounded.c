@@ -10,7 +10,7 @@
 enum {
     SHORTS = 32, /* in the widest vector */
     TILE = 4,    /* 4 x 4 sums and their 8 rows fill the vector registers */
-    BLOCK = 64   /* rows that a thread takes at a time */
+    BLOCK = 32   /* rows that a thread takes at a time */
 };
 
 typedef struct {

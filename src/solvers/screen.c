@@ -54,9 +54,12 @@ dadl_screen dadl_screen_of_atoms(dadl_context *cx, const gsl_matrix *atoms, size
 }
 
 /* BLAS repacks the atoms for every block, so it wants large ones: a quarter of the signals, within
- * bounds. */
+ * bounds.  With no product to make, small ones share out more evenly. */
 size_t dadl_screen_block(const dadl_screen *screen, size_t signals)
 {
+    if (!screen->atoms) {
+        return DADL_SCREENED_BLOCK / 2;
+    }
     return screen->rounded.count ? DADL_SCREENED_BLOCK
                                  : DADL_MIN(DADL_MAX((signals + 3) / 4, 128), 640);
 }

@@ -97,3 +97,32 @@ REFUSAL(parallel, raises_the_earliest_failure, "range 10.")
     omp_set_num_threads(3);
     dadl_parallel(cx, 200, 5, fail_from_ten, NULL);
 }
+
+static void count_items(__attribute__((unused)) dadl_context *cx, size_t first, size_t count,
+                        void *counts)
+{
+    for (size_t i = first; i < first + count; i++) {
+        ((size_t *)counts)[i]++;
+    }
+}
+
+static void failing_loop(dadl_context *cx, void *argument)
+{
+    dadl_parallel(cx, 200, 5, fail_from_ten, argument);
+}
+
+CASE(parallel, kept_threads_serve_many_loops_and_outlive_a_failure)
+{
+    dadl_set_threads(3);
+    const dadl_mark mark = dadl_enter(cx);
+    dadl_keep_threads(cx, 8);
+    for (size_t round = 0; round < 200; round++) {
+        size_t counts[23] = {0};
+        dadl_parallel(cx, round % 24, 5, count_items, counts);
+        for (size_t i = 0; i < DADL_COUNT(counts); i++) {
+            cr_assert_eq(counts[i], i < round % 24);
+        }
+        cr_assert(!dadl_try(cx, failing_loop, NULL));
+    }
+    dadl_leave(cx, mark);
+}
