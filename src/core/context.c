@@ -206,7 +206,7 @@ void dadl_advance(dadl_context *cx, const char *stage, size_t done, size_t total
 void dadl_advance_within(dadl_context *cx, size_t done, size_t total)
 {
     watch *w = cx->watch;
-    if (watches_here(w) && w->done < w->total) {
+    if (watches_here(w) && w->done < w->total && done * w->parts >= w->parts_done * total) {
         w->parts_done = done;
         w->parts = total;
     }

@@ -18,7 +18,8 @@ void dadl_watch(dadl_context *cx, dadl_watcher *watcher, void *argument);
 /* Reports that `done` of a stage's `total` steps are over.  Fails if the work is cancelled. */
 void dadl_advance(dadl_context *cx, const char *stage, size_t done, size_t total);
 
-/* The same for the parts of the step last reported, when one step can be long. */
+/* The same for the parts of the step last reported, when one step can be long.  The count never
+ * goes back. */
 void dadl_advance_within(dadl_context *cx, size_t done, size_t total);
 
 /* Whether the work is cancelled; asks the watcher if it is time to. */

@@ -102,7 +102,11 @@ static gsl_matrix *run_pass(dadl_context *cx, pass p, size_t moments)
         p.sums[k] = dadl_zeros(cx, p.scattered + moments, m);
     }
     for (; p.first < rows; p.first += parts * grain) {
-        dadl_advance(cx, "passing the rows through the kernel", p.first, rows);
+        if (p.lift->part_of_step) {
+            dadl_advance_within(cx, p.first, rows);
+        } else {
+            dadl_advance(cx, "passing the rows through the kernel", p.first, rows);
+        }
         dadl_parallel(cx, DADL_MIN(parts * grain, rows - p.first), grain, add_part, &p);
     }
     gsl_matrix *sums = p.sums[0];

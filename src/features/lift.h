@@ -14,6 +14,7 @@ typedef struct {
     bool complete;             /* every row is an anchor, so L is the kernel matrix */
     double unit;               /* the mean of k(x, x), by which the kernel is divided */
     const gsl_matrix *x;       /* the rows before lifting, which the caller keeps */
+    bool part_of_step; /* of a stage that the caller reports; else a pass is a stage of its own */
 } dadl_lift;
 
 /* Pass x itself as the anchors for the whole kernel matrix, which is always held. */

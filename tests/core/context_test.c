@@ -1,5 +1,6 @@
 /* Scopes, failure and threads. */
 #include "core/parallel.h"
+#include "core/threads.h"
 #include "support/support.h"
 
 #include <omp.h>

@@ -45,10 +45,10 @@ dadl_problem dadl_with_target_held(dadl_context *cx, gsl_rng *rng, const dadl_pr
     return held;
 }
 
-static void add_sums(dadl_context *cx, dadl_lift_sums *total, const dadl_lift *lift,
-                     const size_t *y)
+static void add_sums(dadl_context *cx, dadl_lift_sums *total, dadl_lift lift, const size_t *y)
 {
-    const dadl_lift_sums sums = dadl_sum_lift(cx, lift, y, total->class_sums->size1, NULL);
+    lift.part_of_step = true;
+    const dadl_lift_sums sums = dadl_sum_lift(cx, &lift, y, total->class_sums->size1, NULL);
     dadl_add(cx, total->scatter, 1, sums.scatter);
     dadl_add(cx, total->class_sums, 1, sums.class_sums);
 }
@@ -83,16 +83,16 @@ void dadl_refit_experts(dadl_context *cx, dadl_experts *experts, const gsl_matri
     dadl_lift_sums kernel = no_sums(cx, kernel_weights);
     const size_t chunk = DADL_MAX(DADL_MIN(CHUNK_ROWS, CHUNK_VALUES / width), 1);
     for (size_t first = 0; first < rows; first += chunk) {
-        dadl_advance(cx, "learning from all rows", first, rows);
+        dadl_advance(cx, "learning from all rows", first / chunk, (rows + chunk - 1) / chunk);
         const dadl_mark each = dadl_enter(cx);
         const size_t count = DADL_MIN(chunk, rows - first);
         const gsl_matrix *z = dadl_in_frame(cx, frame, dadl_rows(cx, all->x, first, count));
         gsl_matrix *ones = dadl_zeros(cx, count, 1);
         gsl_matrix_set_all(ones, 1);
         const gsl_matrix *affine = dadl_beside(cx, z, ones);
-        add_sums(cx, &linear, &(dadl_lift){.rows = affine, .x = affine}, all->y + first);
+        add_sums(cx, &linear, (dadl_lift){.rows = affine, .x = affine}, all->y + first);
         const gsl_matrix *x = dadl_on_sphere(cx, z);
-        add_sums(cx, &kernel, &(dadl_lift){f->kernel, f->anchors, f->anchors ? NULL : x, .x = x},
+        add_sums(cx, &kernel, (dadl_lift){f->kernel, f->anchors, f->anchors ? NULL : x, .x = x},
                  all->y + first);
         dadl_leave(cx, each);
     }

@@ -24,6 +24,7 @@
 #include "core/labels.h"
 #include "core/limits.h"
 #include "core/linalg.h"
+#include "core/progress.h"
 #include "model/seen.h"
 #include "solvers/ksvd.h"
 #include "solvers/omp.h"
@@ -43,11 +44,13 @@ static gsl_matrix *start(dadl_context *cx, const dadl_model *model, const dadl_d
     gsl_matrix *atoms = dadl_zeros(cx, DADL_MIN(own * classes, all->x->size1), all->x->size2);
     size_t count = 0;
     for (size_t c = 0; c < classes; c++) {
+        dadl_advance(cx, "starting each class's atoms", c, classes);
         const dadl_mark mark = dadl_enter(cx);
         const gsl_matrix *rows = dadl_class_rows(cx, all->x, all->y, c);
         gsl_matrix *part = dadl_ksvd_start(cx, rng, rows, own);
-        if (rows->size1 > 0) {
-            dadl_ksvd(cx, rows, part, dadl_integer(cx, model, "sparsity"), START_ROUNDS);
+        for (size_t round = 0; round < START_ROUNDS && rows->size1 > 0; round++) {
+            dadl_ksvd_sweep(cx, rows, part,
+                            dadl_omp(cx, part, rows, dadl_integer(cx, model, "sparsity")));
         }
         dadl_assign(cx, dadl_rows(cx, atoms, count, part->size1), part);
         count += part->size1;
@@ -73,6 +76,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
 
     double *weights = DADL_NEW(cx, double, classes);
     const gsl_matrix *first = start(cx, model, &all, rng, weights);
+    dadl_advance(cx, "starting the classifier", 0, 0);
     gsl_matrix *labels = dadl_one_hot(cx, all.y, n, classes);
     dadl_scale_columns(labels, weights);
     const gsl_matrix *codes = dadl_omp(cx, first, all.x, sparsity);
