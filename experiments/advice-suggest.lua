@@ -9,6 +9,7 @@ return {
   chosen = advice.chosen,
   sets = advice.sets(function(name) return name ~= "nir-corn" and advice.thrifty(name) end),
   pairs = 3,
+  trials = 3,
   split = field.split { holdout = 0.4 },
   seed = 1,
   methods = { "bridge" },
