@@ -8,8 +8,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 include packages.mk
 
-# For a recipe: compiling takes all cores unless -j or JOBS says otherwise.  Experiments are left to
-# run one at a time, as each uses all cores itself.
+# For a recipe: compiling takes all cores unless -j or JOBS says otherwise.
 all_cores = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(or $(JOBS),$(shell nproc)))
 
 # `make setup all` installs first, and then starts afresh, so that -j cannot race the installation.

@@ -4,7 +4,7 @@
 SHARDS ?= 8
 PACKAGES_test-slurm := slurm-wlm munge iproute2
 
-submit = sbatch --parsable $(SLURM_FLAGS) --job-name=dadl-$(SPEC) $(1) \
+submit = $(KERNELS) sbatch --parsable $(SLURM_FLAGS) --job-name=dadl-$(SPEC) $(1) \
   experiments/slurm-job $(SHARDS) build/dadl run experiments/$(SPEC).lua $(RUN_FLAGS)
 
 .PHONY: slurm test-slurm

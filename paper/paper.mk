@@ -26,7 +26,7 @@ build/report/page.md: $(REPORT_INPUTS) build/dadl
 	@$(call require,pandoc lua5.4)
 	@for file in $(RESULTS); do [ ! build/dadl -nt $$file ] || \
 	  { echo "$$file is stale, as the code has changed; run 'make all'" >&2; exit 1; }; done
-	@mkdir -p reports/figures && paper/provenance "$(CC)" >build/report/provenance && \
+	@mkdir -p reports/figures && $(KERNELS) paper/provenance "$(CC)" >build/report/provenance && \
 	  mv build/report/provenance reports/provenance.txt
 	@$(pandoc) paper/headline.md -t gfm --wrap none -o build/report/headline.md
 	@$(call markdown,supplement) -o build/report/supplement.md
