@@ -19,7 +19,7 @@
 
 #include <math.h>
 
-/* On the open field sets, 0.2, 0.5 and no weighting gain 1.6, 2.2 and 2.0 points over drawing. */
+/* Chosen on draws of the open field sets, where 0.2, and no weighting, did about as well. */
 static const double LEAST_WEIGHT = 0.5;
 
 /* One less the lead of the likeliest class over the next. */
