@@ -33,6 +33,15 @@ static double megabytes_of(const dadl_bundle *parts)
     return (double)(values * sizeof(double)) / 1e6;
 }
 
+static size_t count_right(const size_t *predicted, const size_t *truth, size_t rows)
+{
+    size_t right = 0;
+    for (size_t i = 0; i < rows; i++) {
+        right += predicted[i] == truth[i];
+    }
+    return right;
+}
+
 static void run(dadl_context *cx, void *argument)
 {
     char **arguments = argument;
@@ -53,16 +62,19 @@ static void run(dadl_context *cx, void *argument)
     const size_t *predicted = dadl_best(cx, scores);
     const timing spent = since(start);
 
-    size_t right = 0;
-    for (size_t i = 0; i < scores->size1; i++) {
-        right += predicted[i] == w.truth[i];
-    }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
+
+    size_t right = count_right(predicted, w.truth, scores->size1);
+    const size_t later = w.later.x ? w.later.x->size1 : 0;
+    if (later > 0) {
+        right += count_right(dadl_best(cx, dadl_score(cx, model, w.later.x)), w.later.y, later);
+    }
     printf("%s,%zu,%zu,%zu,%.2f,%.2f,%.0f,%.1f,%.1f,%s,%s\n", arguments[2], w.domains[0].x->size1,
            target->x->size1 + scores->size1, target->x->size1, spent.wall, spent.cpu,
-           (double)usage.ru_maxrss * 1024 / 1e6, 100 * (double)right / (double)scores->size1,
-           megabytes_of(model->parts), arguments[0], w.shape);
+           (double)usage.ru_maxrss * 1024 / 1e6,
+           100 * (double)right / (double)(scores->size1 + later), megabytes_of(model->parts),
+           arguments[0], w.shape);
 }
 
 int main(__attribute__((unused)) int count, char **arguments)

@@ -14,6 +14,7 @@ typedef struct {
     size_t source, target, labels; /* rows; `labels` more of the target are labelled */
     size_t features, classes, clusters;
     double spread; /* of the centres */
+    size_t later;
 } mixture;
 
 static dadl_domain draw_rows(dadl_context *cx, uint64_t seed, const gsl_matrix *centres,
@@ -43,7 +44,8 @@ static workload gaussians(dadl_context *cx, mixture m)
                       m.classes,
                       NULL,
                       test.y,
-                      dadl_format(cx, "%zu features; %zu classes", m.features, m.classes)};
+                      dadl_format(cx, "%zu features; %zu classes", m.features, m.classes),
+                      draw_rows(cx, 5, centres, m.classes, m.later)};
 }
 
 static int ascending(const void *left, const void *right)
@@ -149,7 +151,7 @@ workload make_workload(dadl_context *cx, const char *name, size_t size)
     const char *const names[] = {"clusters", "crowd",   "classes", "narrow",
                                  "labelled", "hundred", "words",   "fashion"};
     const mixture mixtures[] = {
-        {size, 500, 0, 30, 10, 8, 1.1},
+        {size, 500, 0, 30, 10, 8, 1.1, 9500},
         {20000, size, 0, 30, 10, 8, 1.1},
         {size, 2000, 0, 100, DADL_MAX(size / 10, 2), 1, 0.42},
         {size, size, 0, 4, 3, 1, 2},

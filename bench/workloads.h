@@ -11,6 +11,7 @@ typedef struct {
     const dadl_sparse *sparse;
     const size_t *truth;
     const char *shape; /* in words */
+    dadl_domain later; /* more test rows, which no fit sees; `x` may be NULL */
 } workload;
 
 /* `size` is the number of source rows or, for `crowd`, of target rows. */
