@@ -52,9 +52,9 @@ static void add_leaf(dadl_context *cx, const gsl_matrix *tree, size_t at, double
 static void walk_block(dadl_context *cx, const gsl_matrix *tree, const fork *forks,
                        const gsl_matrix *x, const size_t *rows, size_t count, gsl_matrix *sums)
 {
-    const double *values[BLOCK];
-    size_t at[BLOCK];
-    size_t walking[BLOCK];
+    const double *values[BLOCK] = {0};
+    size_t at[BLOCK] = {0};
+    size_t walking[BLOCK] = {0};
     for (size_t i = 0; i < count; i++) {
         values[i] = dadl_row(x, rows[i]);
         at[i] = 1;
