@@ -1,35 +1,25 @@
 /* dadl run: an experiment from a spec. */
 #include "cli/command.h"
+#include "cli/meter.h"
 #include "core/text.h"
 #include "core/threads.h"
+#include "core/wording.h"
 #include "lab/lab.h"
 
-#include <omp.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { BAR = 30, MOST_TRIALS = 10000, MOST_SHARDS = 100000, MOST_JOBS = 4096 };
+enum { MOST_TRIALS = 10000, MOST_SHARDS = 100000, MOST_JOBS = 4096 };
+
+/* The name of the spec's file, by which its progress is told from that of others. */
+static const char *spec_name;
 
 static void show_progress(size_t done, size_t total)
 {
-    static double started;
-    if (total == 0 || !isatty(STDERR_FILENO)) {
-        return;
-    }
-    started = done == 0 ? omp_get_wtime() : started;
-    fputs("\r\033[K", stderr);
-    if (done == total) {
-        return;
-    }
-    char bar[BAR + 1] = "";
-    memset(bar, '.', BAR);
-    memset(bar, '#', BAR * done / total);
-    fprintf(stderr, "[%s] %zu of %zu trials", bar, done, total);
-    if (done > 0) {
-        const long left =
-            (long)((omp_get_wtime() - started) * (double)(total - done) / (double)done);
-        fprintf(stderr, ", %ld:%02ld left", left / 60, left % 60);
+    if (done < total) {
+        dadl_show_progress(NULL, spec_name, (double)done / (double)total);
+    } else {
+        dadl_end_progress();
     }
 }
 
@@ -91,6 +81,7 @@ static void run(dadl_context *cx, dadl_call *call)
     }
     dadl_set_threads(dadl_option_count(cx, call, "jobs", 1, MOST_JOBS, dadl_threads()));
 
+    spec_name = dadl_shown(cx, basename(call->operands[0]));
     const dadl_outcome outcome =
         dadl_lab(cx, "run", arguments, count + DADL_COUNT(fixed), show_progress);
     fputs(outcome.text, stdout);
