@@ -7,14 +7,14 @@ export DATA_MIRROR
 
 # OpenBLAS's kernels round in their own ways, which can move a result past the tolerance.  So specs
 # run on those that made the references, wherever the processor can and no others are asked for.
-KERNELS := $(if $(OPENBLAS_CORETYPE),,$(shell grep -qsw avx2 /proc/cpuinfo && echo OPENBLAS_CORETYPE=Haswell))
+KERNELS := $(addprefix OPENBLAS_CORETYPE=,$(or $(OPENBLAS_CORETYPE),$(shell grep -qsw avx2 /proc/cpuinfo && echo Haswell)))
 
 fetch = needs=$$(build/dadl run experiments/$(1).lua $(RUN_FLAGS) --needs) || exit 1; \
   [ -z "$$needs" ] || data-fetch/fetch $$needs
 run = $(KERNELS) build/dadl run experiments/$(1).lua $(RUN_FLAGS) $(if $(JOBS),--jobs $(JOBS)) && touch build/done/$(1)
 
 .PHONY: $(SPECS) table2 papers experiments verify reference FORCE
-$(SPECS): build/dadl build/done/.flags
+$(SPECS): precompile build/dadl build/done/.flags
 	@$(call fetch,$@)
 	@$(call run,$@)
 
@@ -24,38 +24,29 @@ field: ## run the suite of real shifts from many fields
 
 ADVICE := $(filter advice-%,$(SPECS))
 .PHONY: advice
-advice: compile ## measure the advice of compare, diagnose, suggest and predict
-	+@$(call update,$(ADVICE))
+advice: results ## measure the advice of compare, diagnose, suggest and predict
 	@awk -F, -f experiments/advice.awk $(ADVICE:%=reports/%.summary.csv) | bench/splice advice docs/advice.md
 
-# Rewritten only when the flags change, which makes every result stale.
+# Rewritten only when the kernels or flags change, which makes every result stale.
 build/done/.flags: FORCE
 	@$(call require,gnuplot-nox dataset-fashion-mnist)
-	@mkdir -p $(@D) && echo "$(RUN_FLAGS)" | cmp -s - $@ || echo "$(RUN_FLAGS)" > $@
+	@mkdir -p $(@D) && echo "$(KERNELS) $(RUN_FLAGS)" | cmp -s - $@ || echo "$(KERNELS) $(RUN_FLAGS)" > $@
 
 # A spec whose data cannot be had loses its reports and gets no stamp, and the others go on.
 SHARED_INPUTS := $(wildcard configs/*.lua configs/*/*.lua paper/published/* experiments/plots/*) \
   data-fetch/manifest
 $(SPECS:%=build/done/%): build/done/%: experiments/%.lua reports/%.csv $(SHARED_INPUTS) build/dadl build/done/.flags
-	@rm -f $@; echo "Running $*"
-	@if $(call fetch,$*); then $(call run,$*); else rm -f reports/$*.*; fi
+	@rm -f $@; if $(call fetch,$*); then $(call run,$*); else rm -f reports/$*.*; fi
 $(SPECS:%=reports/%.csv): ;
-
-# Brings the named specs up to date, two at a time: each uses all cores for its trials, but only one
-# while it reads its data or draws its plots.
-side_by_side = $(if $(filter -j%,$(MAKEFLAGS))$(JOBS),,-j2)
-update = $(MAKE) -s $(side_by_side) --output-sync=line $(1:%=build/done/%)
 
 list_not_run = for name in $(1); do [ -e build/done/$$name ] || \
   echo "Not run, for want of data: $$name. 'make $$name' says how to get it." >&2; done
 
-experiments: compile ## run every spec that is out of date; NAME runs one, TRIALS=2 for a quick look
-	+@$(call update,$(SPECS))
+experiments: results ## run every spec that is out of date; NAME runs one, TRIALS=2 for a quick look
 	@$(call list_not_run,$(SPECS))
 
 PAPERS := $(filter table% figure% rod heterogeneous idl-%,$(SPECS))
-papers: compile ## run only the experiments of the two papers
-	+@$(call update,$(PAPERS))
+papers: results ## run only the experiments of the two papers
 	@$(call list_not_run,$(PAPERS))
 
 # The reference outputs.  table1's is of the stand-in data.
@@ -64,8 +55,24 @@ ifneq ($(and $(TRIALS),$(filter verify reference,$(MAKECMDGOALS))),)
 $(error a quick look is never verified or kept as reference; leave out TRIALS)
 endif
 
-verify: compile ## compare the results with tests/reference/, and check the report (SPEC=name: one spec)
-	+@$(call update,$(CHECKED))
+# One step runs the specs that any goal needs, so that none runs twice.  Unless -j or JOBS says
+# otherwise it runs two at a time, since each uses one core while it reads and draws.  The pipe gives
+# their progress whole lines.
+SPECS_all := $(SPECS)
+SPECS_experiments := $(SPECS)
+SPECS_papers := $(PAPERS)
+SPECS_advice := $(ADVICE)
+SPECS_verify := $(CHECKED)
+SPECS_reference := $(CHECKED)
+.PHONY: results precompile
+results: precompile build/dadl build/done/.flags
+	+@bash -c '"$$@" 2> >(cat >&2)' - $(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS))$(JOBS),,-j2) \
+	  $(addprefix build/done/,$(or $(sort $(foreach goal,$(MAKECMDGOALS),$(SPECS_$(goal)))),$(SPECS)))
+
+precompile:
+	@$(if $(all_cores),$(MAKE) -s $(all_cores) build/dadl)
+
+verify: results ## compare the results with tests/reference/, and check the report (SPEC=name: one spec)
 	@status=0; for name in $(CHECKED); do \
 	  if [ ! -e build/done/$$name ]; then status=1; echo "$$name could not run, so it is not verified" >&2; \
 	  elif [ ! -e tests/reference/$$name.csv ]; then status=1; \
@@ -74,8 +81,7 @@ verify: compile ## compare the results with tests/reference/, and check the repo
 	done; exit $$status
 	$(if $(SPEC)$(MULTIPIE),,@$(MAKE) verify-report)
 
-reference: compile ## rewrite tests/reference/ from the results (SPEC=name: one spec)
-	+@$(call update,$(CHECKED))
+reference: results ## rewrite tests/reference/ from the results (SPEC=name: one spec)
 	@for name in $(CHECKED); do \
 	  cp reports/$$name.csv build/reference.part && mv build/reference.part tests/reference/$$name.csv || exit 1; \
 	done

@@ -1,5 +1,6 @@
-/* The threads are plain ones that live for one call.  OpenMP's would wait in a pool, which a forked
- * child believes in and waits for without end; so OpenMP gives only their number and places. */
+/* The threads are plain ones that end with their scope.  OpenMP's would wait in a pool, which a
+ * forked child believes in and waits for without end; so OpenMP gives only their number and places.
+ */
 #include "core/parallel.h"
 
 #include "core/progress.h"
