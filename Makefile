@@ -8,7 +8,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 include packages.mk
 
-# For a recipe: compiling takes all cores unless -j or JOBS says otherwise.
+# For a recipe: compiling takes all cores unless -j or JOBS says otherwise.  Experiments are left to
+# run one at a time, as each uses all cores itself; two at once are no faster.
 all_cores = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(or $(JOBS),$(shell nproc)))
 
 # `make setup all` installs first, and then starts afresh, so that -j cannot race the installation.

@@ -13,10 +13,14 @@ fetch = needs=$$(build/dadl run experiments/$(1).lua $(RUN_FLAGS) --needs) || ex
   [ -z "$$needs" ] || data-fetch/fetch $$needs
 run = $(KERNELS) build/dadl run experiments/$(1).lua $(RUN_FLAGS) $(if $(JOBS),--jobs $(JOBS)) && touch build/done/$(1)
 
-.PHONY: $(SPECS) table2 papers experiments verify reference FORCE
+.PHONY: $(SPECS) table2 papers experiments verify reference precompile FORCE
 $(SPECS): precompile build/dadl build/done/.flags
 	@$(call fetch,$@)
 	@$(call run,$@)
+
+# Without -j, make would compile on one core.
+precompile:
+	@$(if $(all_cores),$(MAKE) -s $(all_cores) build/dadl)
 
 table2: table2a table2a-gong table2b
 
@@ -24,7 +28,7 @@ field: ## run the suite of real shifts from many fields
 
 ADVICE := $(filter advice-%,$(SPECS))
 .PHONY: advice
-advice: results ## measure the advice of compare, diagnose, suggest and predict
+advice: precompile $(ADVICE:%=build/done/%) ## measure the advice of compare, diagnose, suggest and predict
 	@awk -F, -f experiments/advice.awk $(ADVICE:%=reports/%.summary.csv) | bench/splice advice docs/advice.md
 
 # Rewritten only when the kernels or flags change, which makes every result stale.
@@ -39,15 +43,15 @@ $(SPECS:%=build/done/%): build/done/%: experiments/%.lua reports/%.csv $(SHARED_
 	@rm -f $@; if $(call fetch,$*); then $(call run,$*); else rm -f reports/$*.*; fi
 $(SPECS:%=reports/%.csv): ;
 
-list_not_run = for name in $(1); do [ -e build/done/$$name ] || \
+list_not_run = for name in $(notdir $^); do [ -e build/done/$$name ] || \
   echo "Not run, for want of data: $$name. 'make $$name' says how to get it." >&2; done
 
-experiments: results ## run every spec that is out of date; NAME runs one, TRIALS=2 for a quick look
-	@$(call list_not_run,$(SPECS))
+experiments: precompile $(SPECS:%=build/done/%) ## run every spec that is out of date; NAME runs one, TRIALS=2 for a quick look
+	@$(list_not_run)
 
 PAPERS := $(filter table% figure% rod heterogeneous idl-%,$(SPECS))
-papers: results ## run only the experiments of the two papers
-	@$(call list_not_run,$(PAPERS))
+papers: precompile $(PAPERS:%=build/done/%) ## run only the experiments of the two papers
+	@$(list_not_run)
 
 # The reference outputs.  table1's is of the stand-in data.
 CHECKED := $(or $(SPEC),$(filter-out $(if $(MULTIPIE),table1),$(SPECS)))
@@ -55,24 +59,7 @@ ifneq ($(and $(TRIALS),$(filter verify reference,$(MAKECMDGOALS))),)
 $(error a quick look is never verified or kept as reference; leave out TRIALS)
 endif
 
-# One step runs the specs that any goal needs, so that none runs twice.  Unless -j or JOBS says
-# otherwise it runs two at a time, since each uses one core while it reads and draws.  The pipe gives
-# their progress whole lines.
-SPECS_all := $(SPECS)
-SPECS_experiments := $(SPECS)
-SPECS_papers := $(PAPERS)
-SPECS_advice := $(ADVICE)
-SPECS_verify := $(CHECKED)
-SPECS_reference := $(CHECKED)
-.PHONY: results precompile
-results: precompile build/dadl build/done/.flags
-	+@bash -c '"$$@" 2> >(cat >&2)' - $(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS))$(JOBS),,-j2) \
-	  $(addprefix build/done/,$(or $(sort $(foreach goal,$(MAKECMDGOALS),$(SPECS_$(goal)))),$(SPECS)))
-
-precompile:
-	@$(if $(all_cores),$(MAKE) -s $(all_cores) build/dadl)
-
-verify: results ## compare the results with tests/reference/, and check the report (SPEC=name: one spec)
+verify: precompile $(CHECKED:%=build/done/%) ## compare the results with tests/reference/, and check the report (SPEC=name: one spec)
 	@status=0; for name in $(CHECKED); do \
 	  if [ ! -e build/done/$$name ]; then status=1; echo "$$name could not run, so it is not verified" >&2; \
 	  elif [ ! -e tests/reference/$$name.csv ]; then status=1; \
@@ -81,7 +68,7 @@ verify: results ## compare the results with tests/reference/, and check the repo
 	done; exit $$status
 	$(if $(SPEC)$(MULTIPIE),,@$(MAKE) verify-report)
 
-reference: results ## rewrite tests/reference/ from the results (SPEC=name: one spec)
+reference: precompile $(CHECKED:%=build/done/%) ## rewrite tests/reference/ from the results (SPEC=name: one spec)
 	@for name in $(CHECKED); do \
 	  cp reports/$$name.csv build/reference.part && mv build/reference.part tests/reference/$$name.csv || exit 1; \
 	done

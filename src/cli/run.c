@@ -11,7 +11,7 @@
 
 enum { MOST_TRIALS = 10000, MOST_SHARDS = 100000, MOST_JOBS = 4096 };
 
-/* The name of the spec's file, by which its progress is told from that of others. */
+/* The name of the spec's file, which heads each line of progress. */
 static const char *spec_name;
 
 static void show_progress(size_t done, size_t total)
