@@ -1,11 +1,13 @@
 """Living in someone else's interpreter: signals, threads, forks and memory."""
 
+import faulthandler
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -18,6 +20,17 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import dadl
 
 
+@pytest.fixture
+def ctrl_c() -> Iterator[None]:
+    """Heeds SIGINT, which a shell's background jobs ignore; ends the run if a call never stops."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    faulthandler.dump_traceback_later(120, exit=True)
+    yield
+    faulthandler.cancel_dump_traceback_later()
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_stops_a_long_call_and_other_threads_run_meanwhile() -> None:
     """Either would take hours, and the timer's thread can only fire if the lock is released."""
     xs, ys, xt, _ = shifted(3000)
