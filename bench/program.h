@@ -4,6 +4,7 @@
 
 #include "cli/process.h"
 #include "core/context.h"
+#include "core/message.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -32,7 +33,9 @@ static inline int run_program(void (*body)(dadl_context *, void *), char **argum
     dadl_context *cx = dadl_context_new();
     const bool done = cx && dadl_try(cx, body, arguments + 1);
     if (!done) {
-        fprintf(stderr, "%s: %s\n", arguments[0], cx ? dadl_message(cx) : "out of memory");
+        fprintf(stderr, "%s: %s\n", arguments[0],
+                cx ? dadl_spell(dadl_failure_text(cx), (char[DADL_MESSAGE_SIZE]){0})
+                   : "out of memory");
     }
     dadl_context_free(cx);
     return !done;

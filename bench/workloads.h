@@ -2,7 +2,7 @@
 #ifndef DADL_BENCH_WORKLOADS_H
 #define DADL_BENCH_WORKLOADS_H
 
-#include "model/problem.h"
+#include "data/problem.h"
 
 /* One source and one target.  The target's unlabelled rows are the test rows. */
 typedef struct {

@@ -22,7 +22,8 @@ LIBS := $(LIBRARY_LIBS) $(shell pkg-config --libs lua5.4 2>/dev/null)
 
 objects = $(patsubst %.c,$(B)/%.o,$(sort $(wildcard $(1))))
 layers = $(call objects,$(foreach layer,$(1),src/$(layer)/*.c src/$(layer)/*/*.c))
-LIBRARY_OBJECTS := $(call layers,core solvers features model classifiers methods select io api)
+LIBRARY_OBJECTS := $(call layers,core solvers data io features model learners adapt methods \
+  eval diagnose pipeline api)
 LAB_OBJECTS := $(call layers,lab)
 CLI_OBJECTS := $(call layers,cli)
 

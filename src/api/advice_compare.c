@@ -3,9 +3,9 @@
 #include "api/options.h"
 #include "core/text.h"
 #include "core/wording.h"
+#include "data/sample.h"
+#include "eval/ranking.h"
 #include "methods/registry.h"
-#include "model/sample.h"
-#include "select/ranking.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,11 +2,11 @@
 #include "api/advice.h"
 #include "api/options.h"
 #include "core/text.h"
-#include "model/sample.h"
-#include "select/draw.h"
-#include "select/novelty.h"
-#include "select/shift.h"
-#include "select/sketch.h"
+#include "data/sample.h"
+#include "diagnose/draw.h"
+#include "diagnose/novelty.h"
+#include "diagnose/shift.h"
+#include "diagnose/sketch.h"
 
 /* Rows of a domain: enough for shares to a point or two; as many as a plot can show. */
 enum { MEASURED_ROWS = 2000, PLOTTED_ROWS = 300 };

@@ -3,11 +3,11 @@
 #include "core/labels.h"
 #include "core/text.h"
 #include "core/wording.h"
+#include "diagnose/drift.h"
+#include "diagnose/novelty.h"
+#include "diagnose/sketch.h"
+#include "diagnose/suggest.h"
 #include "model/calibration.h"
-#include "select/drift.h"
-#include "select/novelty.h"
-#include "select/sketch.h"
-#include "select/suggest.h"
 
 #include <string.h>
 

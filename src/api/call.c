@@ -1,6 +1,8 @@
 #include "api/call.h"
 
+#include "core/message.h"
 #include "core/progress.h"
+#include "core/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,7 +105,14 @@ static bool watch(const char *stage, size_t done, size_t total, void *argument)
 static void run_step(dadl_context *cx, void *argument)
 {
     const errand *e = argument;
+    dadl_log *log = dadl_log_new(cx);
+    dadl_listen(cx, log);
     e->step(cx, e->classifier, e->argument);
+    for (size_t i = 0; i < log->count; i++) {
+        const dadl_message *m = log->messages[i];
+        (m->level == DADL_NOTE ? dadl_add_note : dadl_add_warning)(
+            cx, e->classifier, dadl_format(cx, "%s%s%s", m->place, *m->place ? ": " : "", m->text));
+    }
 }
 
 static dadl_cause cause_of(const dadl_context *cx)
@@ -132,8 +141,8 @@ dadl_status dadl_perform(dadl_classifier *classifier, dadl_step *step, void *arg
     if (cx) {
         dadl_watch(cx, NULL, NULL);
     }
-    const char *why = cx ? dadl_message(cx) : "out of memory";
-    snprintf(classifier->error, sizeof classifier->error, "%s", done ? "" : why);
+    const char *why = cx ? dadl_failure_text(cx) : "out of memory";
+    dadl_spell(done ? "" : why, classifier->error);
     classifier->cause = done ? DADL_CAUSE_NONE : cause_of(cx);
 
     /* Only now, since the last call's results may have been this one's arguments. */
@@ -151,14 +160,14 @@ dadl_status dadl_perform(dadl_classifier *classifier, dadl_step *step, void *arg
 void dadl_add_warning(dadl_context *cx, dadl_classifier *classifier, const char *text)
 {
     if (text) {
-        dadl_list_add(cx, &classifier->warnings, text);
+        dadl_list_add(cx, &classifier->warnings, dadl_spell(text, (char[DADL_MESSAGE_SIZE]){0}));
     }
 }
 
 void dadl_add_note(dadl_context *cx, dadl_classifier *classifier, const char *text)
 {
     if (text) {
-        dadl_list_add(cx, &classifier->notes, text);
+        dadl_list_add(cx, &classifier->notes, dadl_spell(text, (char[DADL_MESSAGE_SIZE]){0}));
     }
 }
 

@@ -5,7 +5,7 @@
 #include "core/labels.h"
 #include "core/text.h"
 #include "core/wording.h"
-#include "select/stats.h"
+#include "eval/stats.h"
 
 typedef struct {
     dadl_frame *frame;

@@ -38,7 +38,7 @@ void dadl_require_frame(dadl_context *cx, const dadl_frame *frame)
         dadl_fail_as(cx, DADL_FAILURE_MEMORY, "a frame is NULL, as it is when memory is short");
     }
     if (frame->failed) {
-        dadl_fail_as(cx, dadl_failure_kind(frame->cx), "%s", dadl_message(frame->cx));
+        dadl_fail_as(cx, dadl_failure_kind(frame->cx), "%s", dadl_failure_text(frame->cx));
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "api/call.h"
 #include "core/progress.h"
-#include "core/table.h"
+#include "data/table.h"
 
 /* What a table is read for. */
 typedef struct {

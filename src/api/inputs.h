@@ -2,8 +2,8 @@
 #ifndef DADL_API_INPUTS_H
 #define DADL_API_INPUTS_H
 
-#include "core/table.h"
-#include "model/problem.h"
+#include "data/problem.h"
+#include "data/table.h"
 
 /* Distinct labels: numbers by value, then other text by its bytes.  A class is a position here. */
 typedef struct {

@@ -3,7 +3,7 @@
 #define DADL_API_OPTIONS_H
 
 #include "api/call.h"
-#include "select/search.h"
+#include "eval/search.h"
 
 #define DADL_DEFAULT_METHOD "bridge"
 

@@ -1,6 +1,7 @@
 /* The dadl command: finds the subcommand, runs it, and turns its end into an exit status. */
 #include "cli/help.h"
 #include "cli/process.h"
+#include "core/message.h"
 #include "dadl.h"
 
 #include <string.h>
@@ -50,7 +51,8 @@ int main(int argc, char **argv)
     if (!dadl_try(cx, dispatch, &in)) {
         status = in.call.misused ? MISUSED : FAILED;
         fflush(stdout);
-        fprintf(stderr, "dadl: %s\n", dadl_message(cx));
+        fprintf(stderr, "dadl: %s\n",
+                dadl_spell(dadl_failure_text(cx), (char[DADL_MESSAGE_SIZE]){0}));
         if (in.call.misused && in.call.command) {
             fprintf(stderr, "See 'dadl %s --help'.\n", in.call.command->name);
         }

@@ -76,7 +76,7 @@ static void run(dadl_context *cx, dadl_call *call)
     dadl_classifier *classifier = dadl_start_with_model(cx, call);
     const dadl_model_info *model = dadl_describe_model(classifier);
     if (dadl_option_text(call, "probabilities") && !model->calibrated) {
-        dadl_warn(
+        dadl_print_warning(
             "this model is of format 1, whose probabilities are not calibrated; fit it again");
     }
     dadl_print_blocks(cx, call, classifier, model->source_count, print_block, call);

@@ -102,7 +102,7 @@ void dadl_print_sheet(dadl_context *cx, const dadl_sheet *sheet)
     }
 }
 
-void dadl_warn(const char *message)
+void dadl_print_warning(const char *message)
 {
     fprintf(stderr, "dadl: warning: %s\n", message);
 }

@@ -24,6 +24,6 @@ void dadl_cell(dadl_context *cx, dadl_sheet *sheet, const char *text);
 void dadl_cells(dadl_context *cx, dadl_sheet *sheet, const char *separated_by_bars);
 void dadl_print_sheet(dadl_context *cx, const dadl_sheet *sheet);
 
-void dadl_warn(const char *message);
+void dadl_print_warning(const char *message);
 
 #endif

@@ -78,7 +78,7 @@ void dadl_check(dadl_context *cx, const dadl_classifier *classifier, dadl_status
 {
     dadl_end_progress();
     for (size_t i = 0; dadl_warning_at(classifier, i); i++) {
-        dadl_warn(dadl_warning_at(classifier, i));
+        dadl_print_warning(dadl_warning_at(classifier, i));
     }
     if (status != DADL_OK) {
         dadl_fail(cx, "%s", dadl_error(classifier));

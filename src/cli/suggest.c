@@ -17,7 +17,7 @@ static void run(dadl_context *cx, dadl_call *call)
     dadl_check(cx, classifier,
                dadl_suggest_rows(classifier, dadl_open_operand(cx, call), most, &rows, &count));
     if (count < most) {
-        dadl_warn(
+        dadl_print_warning(
             dadl_format(cx, "the file has only %s", dadl_counted(cx, count, "unlabelled row")));
     }
     if (dadl_option_text(call, "json")) {

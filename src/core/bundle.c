@@ -1,6 +1,9 @@
 #include "core/bundle.h"
 
+#include "core/progress.h"
+
 #include <limits.h>
+#include <search.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,10 +13,13 @@ enum { ALIGNMENT = 64 };
 static void release(void *argument)
 {
     dadl_bundle *bundle = argument;
-    for (size_t i = 0; i < bundle->count; i++) {
-        free(bundle->entries[i]);
-    }
+    tdestroy(bundle->index, free);
     free(bundle->entries);
+    while (bundle->room) {
+        void **older = *bundle->room;
+        free(bundle->room);
+        bundle->room = older;
+    }
 }
 
 dadl_bundle *dadl_bundle_new(dadl_context *cx)
@@ -21,6 +27,17 @@ dadl_bundle *dadl_bundle_new(dadl_context *cx)
     dadl_bundle *bundle = DADL_NEW(cx, dadl_bundle, 1);
     dadl_defer(cx, release, bundle);
     return bundle;
+}
+
+void *dadl_bundle_alloc(dadl_context *cx, dadl_bundle *bundle, size_t count, size_t size)
+{
+    void **block = count < SIZE_MAX / 2 / (size + 1) ? calloc(1, ALIGNMENT + count * size) : NULL;
+    if (!block) {
+        dadl_fail_as(cx, DADL_FAILURE_MEMORY, "out of memory");
+    }
+    *block = bundle->room;
+    bundle->room = block;
+    return (char *)block + ALIGNMENT;
 }
 
 /* A deep copy in one block: entry, matrix header, text pointers, characters, aligned values. */
@@ -55,30 +72,30 @@ static dadl_entry *clone(const dadl_entry *from)
     return entry;
 }
 
-static size_t position(const dadl_bundle *bundle, const char *name)
+static int by_name(const void *a, const void *b)
 {
-    size_t i = 0;
-    while (i < bundle->count && strcmp(bundle->entries[i]->name, name) != 0) {
-        i++;
-    }
-    return i;
+    return strcmp(((const dadl_entry *)a)->name, ((const dadl_entry *)b)->name);
 }
 
 void dadl_put_entry(dadl_context *cx, dadl_bundle *bundle, const dadl_entry *entry)
 {
-    const size_t at = position(bundle, entry->name);
     dadl_entry **entries = reallocarray(bundle->entries, bundle->count + 1, sizeof(dadl_entry *));
     bundle->entries = entries ? entries : bundle->entries;
     dadl_entry *copy = entries ? clone(entry) : NULL;
-    if (!copy) {
-        dadl_fail(cx, "out of memory while storing '%s'", entry->name);
+    dadl_entry **found = copy ? tsearch(copy, &bundle->index, by_name) : NULL;
+    if (!found) {
+        free(copy);
+        dadl_fail_as(cx, DADL_FAILURE_MEMORY, "out of memory while storing '%s'", entry->name);
     }
-    if (at < bundle->count) {
-        free(entries[at]);
-    } else {
+    size_t at = bundle->count;
+    if (*found == copy) {
         bundle->count++;
+    } else {
+        while (entries[--at] != *found) {
+        }
+        free(*found);
     }
-    entries[at] = copy;
+    *found = entries[at] = copy;
 }
 
 void dadl_put(dadl_context *cx, dadl_bundle *bundle, const char *name, const gsl_matrix *matrix)
@@ -112,8 +129,8 @@ void dadl_append(dadl_context *cx, dadl_bundle *bundle, const char *name, const 
 
 const dadl_entry *dadl_find(const dadl_bundle *bundle, const char *name)
 {
-    const size_t at = position(bundle, name);
-    return at < bundle->count ? bundle->entries[at] : NULL;
+    dadl_entry **found = tfind(&(dadl_entry){name}, &bundle->index, by_name);
+    return found ? *found : NULL;
 }
 
 const gsl_matrix *dadl_get(dadl_context *cx, const dadl_bundle *bundle, const char *name)

@@ -1,4 +1,5 @@
-/* Named matrices and named lists of texts: the form of a fitted model and of a trial's result.
+/* Named matrices and named lists of texts: the form of a model, or of a trial's result, in a file.
+ * Structs go in and out of one through core/archive.h.
  *
  * A bundle copies what it is given, so its entries outlive the scope that made them.  Names are
  * MATLAB identifiers.  Putting a name again replaces the entry, and ends pointers into it. */
@@ -17,9 +18,14 @@ typedef struct {
 typedef struct {
     dadl_entry **entries; /* in the order they were first put */
     size_t count;
+    void *index; /* of the entries by name, for tsearch() */
+    void **room; /* the last block of dadl_bundle_alloc(), which starts with the one before */
 } dadl_bundle;
 
 dadl_bundle *dadl_bundle_new(dadl_context *cx);
+
+/* Zeroed memory that lasts as long as the bundle. */
+void *dadl_bundle_alloc(dadl_context *cx, dadl_bundle *bundle, size_t count, size_t size);
 
 void dadl_put(dadl_context *cx, dadl_bundle *bundle, const char *name, const gsl_matrix *matrix);
 void dadl_put_number(dadl_context *cx, dadl_bundle *bundle, const char *name, double value);

@@ -1,5 +1,6 @@
 #include "core/context.h"
 
+#include "core/message.h"
 #include "core/progress.h"
 #include "core/threads.h"
 
@@ -46,6 +47,7 @@ struct dadl_context {
     locale_t c_locale;
     watch *watch; /* its own, or that of the context that it works under */
     watch own_watch;
+    dadl_log *log;
     dadl_failure kind;
     char message[DADL_MESSAGE_SIZE];
 };
@@ -93,12 +95,14 @@ bool dadl_try(dadl_context *cx, void (*body)(dadl_context *, void *), void *argu
     dadl_borrow_blas();
     jmp_buf landing;
     jmp_buf *outer = cx->landing;
+    dadl_log *log = cx->log;
     const dadl_mark mark = dadl_enter(cx);
     locale_t callers = uselocale(cx->c_locale);
     cx->landing = &landing;
     const bool done = attempt(cx, body, argument);
     cx->landing = outer;
     if (!done) {
+        cx->log = log;
         dadl_leave(cx, mark);
     }
     uselocale(callers);
@@ -109,9 +113,16 @@ bool dadl_try(dadl_context *cx, void (*body)(dadl_context *, void *), void *argu
     return done;
 }
 
-const char *dadl_message(const dadl_context *cx)
+const char *dadl_failure_text(const dadl_context *cx)
 {
     return cx->message;
+}
+
+dadl_log *dadl_listen(dadl_context *cx, dadl_log *log)
+{
+    dadl_log *before = cx->log;
+    cx->log = log;
+    return before;
 }
 
 dadl_failure dadl_failure_kind(const dadl_context *cx)

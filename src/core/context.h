@@ -25,11 +25,11 @@ dadl_context *dadl_context_new(void);
 void dadl_context_free(dadl_context *cx);
 
 /* Runs body(cx, argument) in the C locale, with BLAS on one thread.  On failure, releases what
- * the body took and returns false; dadl_message() then says why.  Calls may nest. */
+ * the body took and returns false; dadl_failure_text() then says why.  Calls may nest. */
 bool dadl_try(dadl_context *cx, void (*body)(dadl_context *, void *), void *argument);
-const char *dadl_message(const dadl_context *cx);
+const char *dadl_failure_text(const dadl_context *cx);
 
-/* Leaves the current dadl_try().  The arguments may include dadl_message(cx). */
+/* Leaves the current dadl_try().  The arguments may include dadl_failure_text(cx). */
 _Noreturn void dadl_fail(dadl_context *cx, const char *format, ...) DADL_PRINTF(2, 3);
 
 /* count * size zeroed bytes, aligned to 64.  A count of zero is allowed. */

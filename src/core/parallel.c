@@ -72,7 +72,7 @@ static void take_ranges(loop *l)
                 l->end = i;
                 l->kind = own ? dadl_failure_kind(own) : DADL_FAILURE_MEMORY;
                 snprintf(l->message, sizeof l->message, "%s",
-                         own ? dadl_message(own) : "out of memory");
+                         own ? dadl_failure_text(own) : "out of memory");
             }
             pthread_mutex_unlock(&l->lock);
         }

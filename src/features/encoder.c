@@ -2,8 +2,8 @@
 #include "features/encoder.h"
 
 #include "core/limits.h"
-#include "core/names.h"
 #include "core/text.h"
+#include "data/names.h"
 #include "features/encoder_column.h"
 #include "features/encoder_entries.h"
 

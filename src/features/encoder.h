@@ -7,7 +7,7 @@
 #define DADL_FEATURES_ENCODER_H
 
 #include "core/bundle.h"
-#include "core/table.h"
+#include "data/table.h"
 
 typedef struct {
     const char *summary; /* one line on what the columns became; NULL if all are plain numbers */

@@ -2,7 +2,7 @@
 #ifndef DADL_FEATURES_ENCODER_COLUMN_H
 #define DADL_FEATURES_ENCODER_COLUMN_H
 
-#include "core/table.h"
+#include "data/table.h"
 
 /* Dense tables with like columns. */
 typedef struct {

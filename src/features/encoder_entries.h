@@ -3,7 +3,7 @@
 #define DADL_FEATURES_ENCODER_ENTRIES_H
 
 #include "core/bundle.h"
-#include "core/table.h"
+#include "data/table.h"
 
 enum { DADL_LEFT_OUT = -1, DADL_NUMERIC = 0 };
 

@@ -1,6 +1,6 @@
 /* Fitting the encoder: which domains have like columns, a plan for each column, and its account. */
-#include "core/names.h"
 #include "core/text.h"
+#include "data/names.h"
 #include "features/encoder.h"
 #include "features/encoder_column.h"
 #include "features/encoder_entries.h"

@@ -9,7 +9,7 @@
  *
  * Of an attribute's type only a list of values counts.  Files in use leave types out or misspell
  * them, and the cells show whether they are numbers. */
-#include "core/names.h"
+#include "data/names.h"
 #include "io/format.h"
 
 #include <stdlib.h>

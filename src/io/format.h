@@ -2,7 +2,7 @@
 #ifndef DADL_IO_FORMAT_H
 #define DADL_IO_FORMAT_H
 
-#include "core/names.h"
+#include "data/names.h"
 #include "io/records.h"
 #include "io/table.h"
 

@@ -2,7 +2,7 @@
 #ifndef DADL_IO_MAT_FILE_H
 #define DADL_IO_MAT_FILE_H
 
-#include "core/table.h"
+#include "data/table.h"
 
 #include <matio.h>
 

@@ -3,7 +3,7 @@
 #ifndef DADL_IO_TABLE_H
 #define DADL_IO_TABLE_H
 
-#include "core/table.h"
+#include "data/table.h"
 
 /* Zero is the default for every field.  A column is given by name, or by number from 1.  Lists are
  * separated by commas. */

@@ -4,9 +4,9 @@
  * The workbook lists the sheets, and its relationships say where their parts are.  A sheet's cell
  * holds a number, a text, or the position of a shared text.  A date is a number of days that only
  * its style tells from others. */
-#include "core/names.h"
-#include "core/table.h"
 #include "core/text.h"
+#include "data/names.h"
+#include "data/table.h"
 #include "io/grid.h"
 #include "io/xml.h"
 

@@ -1,4 +1,5 @@
 #include "lab/binding.h"
+#include "core/message.h"
 
 #include <string.h>
 
@@ -33,7 +34,9 @@ static int dispatch(lua_State *lua)
     luaL_setmetatable(lua, "call");
     const bool done = c->cx && dadl_try(c->cx, enter, c);
     if (!done) {
-        lua_pushstring(lua, c->cx ? dadl_message(c->cx) : "out of memory");
+        lua_pushstring(lua, c->cx
+                                ? dadl_spell(dadl_failure_text(c->cx), (char[DADL_MESSAGE_SIZE]){0})
+                                : "out of memory");
     }
     dadl_context_free(c->cx);
     c->cx = NULL;

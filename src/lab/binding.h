@@ -3,7 +3,7 @@
 #ifndef DADL_LAB_BINDING_H
 #define DADL_LAB_BINDING_H
 
-#include "core/table.h"
+#include "data/table.h"
 #include "lab/lab.h"
 
 #include <lauxlib.h>

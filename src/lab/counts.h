@@ -2,7 +2,7 @@
 #ifndef DADL_LAB_COUNTS_H
 #define DADL_LAB_COUNTS_H
 
-#include "core/table.h"
+#include "data/table.h"
 
 /* Replaces each count c by log(1 + c * total / the sum of its row).  Fails on a negative count. */
 void dadl_log_counts(dadl_context *cx, dadl_table *table, double total);

@@ -7,10 +7,10 @@
  *   fell                   other domains where accuracy is lower by 10 points or more
  *   fell_warned, fell_warned_30   other domains where it is, and the warning fires: on all their
  *                          rows; on 30 of them */
+#include "diagnose/drift.h"
+#include "diagnose/sketch.h"
 #include "lab/rivals.h"
 #include "methods/registry.h"
-#include "select/drift.h"
-#include "select/sketch.h"
 
 enum { FALL = 10, SMALL = 30, TINY = 10, MOST_FILES = 10 };
 

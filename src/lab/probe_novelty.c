@@ -8,10 +8,10 @@
  *   distance_z      the same, with each domain standardised by itself
  *   new_marked, old_marked     the percentage of such rows, and of the others, above 0.5 */
 #include "core/labels.h"
+#include "diagnose/novelty.h"
+#include "diagnose/sketch.h"
 #include "features/preprocess.h"
 #include "lab/trial.h"
-#include "select/novelty.h"
-#include "select/sketch.h"
 #include "solvers/logistic.h"
 
 static double area(const double *scores, const bool *is_new, size_t count)

@@ -10,9 +10,9 @@
  *   all_covered     the share of all methods' intervals that hold theirs
  *   gains_covered   likewise for their gains over the default */
 #include "core/text.h"
+#include "data/sample.h"
+#include "eval/ranking.h"
 #include "lab/rivals.h"
-#include "model/sample.h"
-#include "select/ranking.h"
 
 #include <math.h>
 

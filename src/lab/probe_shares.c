@@ -4,8 +4,8 @@
  *   share_error          of the estimate
  *   cautious_error       of the cautious one
  *   source_share_error   of assuming the sources' shares */
+#include "diagnose/mix.h"
 #include "lab/trial.h"
-#include "select/mix.h"
 
 void dadl_probe_shares(dadl_context *cx, const dadl_model *model, const dadl_trial *trial,
                        dadl_bundle *result)

@@ -5,10 +5,10 @@
  *   suggested   the accuracy with the suggested labels, in percent
  *   drawn       with as many drawn at random: the mean of two draws
  *   advantage   the first less the second */
+#include "diagnose/sketch.h"
+#include "diagnose/suggest.h"
 #include "lab/rivals.h"
 #include "model/calibration.h"
-#include "select/sketch.h"
-#include "select/suggest.h"
 
 enum { LABELS = 20, DRAWS = 2 };
 

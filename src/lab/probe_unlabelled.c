@@ -10,11 +10,11 @@
  *               row's similarities to the others, in class probabilities
  *   hindsight   the best method on the test rows, which bounds them all */
 #include "core/labels.h"
+#include "data/sample.h"
+#include "diagnose/sketch.h"
+#include "eval/validate.h"
 #include "lab/rivals.h"
 #include "model/calibration.h"
-#include "model/sample.h"
-#include "select/sketch.h"
-#include "select/validate.h"
 #include "solvers/logistic.h"
 
 #include <math.h>

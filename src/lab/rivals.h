@@ -2,8 +2,8 @@
 #ifndef DADL_LAB_RIVALS_H
 #define DADL_LAB_RIVALS_H
 
+#include "eval/contest.h"
 #include "lab/trial.h"
-#include "select/contest.h"
 
 /* The trial's method, and then those that the spec names after the probe; all untrained, and at
  * their defaults.  Fails if

@@ -1,5 +1,6 @@
 /* For Lua: the methods, and running trials in parallel.  Jobs are copied out of Lua first, because
  * worker threads may not touch it. */
+#include "core/message.h"
 #include "core/parallel.h"
 #include "lab/bind_split.h"
 #include "lab/cache.h"
@@ -138,7 +139,8 @@ static void work(dadl_context *cx, size_t index, size_t one, void *argument)
     batch *b = argument;
     job *j = &b->jobs[index];
     if (!dadl_try(cx, run_job, j)) {
-        snprintf(j->error, sizeof j->error, "%s", dadl_message(cx));
+        snprintf(j->error, sizeof j->error, "%s",
+                 dadl_spell(dadl_failure_text(cx), (char[DADL_MESSAGE_SIZE]){0}));
     }
 #pragma omp critical(dadl_progress)
     {

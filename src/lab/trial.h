@@ -2,8 +2,8 @@
 #ifndef DADL_LAB_TRIAL_H
 #define DADL_LAB_TRIAL_H
 
-#include "core/table.h"
-#include "select/search.h"
+#include "data/table.h"
+#include "eval/search.h"
 
 typedef struct {
     dadl_problem problem;           /* raw rows: all that the method is given */

@@ -16,7 +16,7 @@
 #include "core/labels.h"
 #include "core/progress.h"
 #include "core/text.h"
-#include "model/sample.h"
+#include "data/sample.h"
 
 #include <math.h>
 #include <string.h>
@@ -161,11 +161,11 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
     e.from_target = spare_rows(cx, target, problem->classes) >= LEAST_ROWS;
     if (dadl_try(cx, gather, &e) && e.scores->size1 > 0) {
         dadl_put_number(cx, model->parts, "temperature", dadl_fit_temperature(cx, e.scores, e.y));
-        dadl_note(cx, model, "calibration",
-                  dadl_format(cx, "probabilities are calibrated on %zu held-out %s",
-                              e.scores->size1,
-                              e.from_target ? "target rows"
-                                            : "source rows, and may be too sure of the target"));
+        dadl_model_note(
+            cx, model, "calibration",
+            dadl_format(cx, "probabilities are calibrated on %zu held-out %s", e.scores->size1,
+                        e.from_target ? "target rows"
+                                      : "source rows, and may be too sure of the target"));
     } else {
         /* The model's own answers stand in for labels, which at least finds the scores' scale. */
         const gsl_matrix *scores = dadl_score_within(
@@ -173,8 +173,9 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
             dadl_sample_rows(cx, dadl_rng(cx, seed), dadl_all_rows(cx, target), LEAST_ROWS));
         dadl_put_number(cx, model->parts, "temperature",
                         dadl_fit_temperature(cx, scores, dadl_best(cx, scores)));
-        dadl_note(cx, model, "calibration",
-                  "probabilities are not calibrated: too few labelled rows could be held out");
+        dadl_model_note(
+            cx, model, "calibration",
+            "probabilities are not calibrated: too few labelled rows could be held out");
     }
     dadl_leave(cx, mark);
 }

@@ -6,10 +6,10 @@
 
 #include "core/labels.h"
 #include "core/text.h"
+#include "data/sample.h"
 #include "features/encoder.h"
 #include "features/kernel.h"
 #include "features/preprocess.h"
-#include "model/sample.h"
 #include "solvers/kernel_ridge.h"
 
 #include <math.h>
@@ -88,16 +88,17 @@ static bool evidence_is_for(dadl_context *cx, dadl_model *model, const dadl_prob
                                     left_out_error(cx, &sample, problem->classes, "sqrt"));
     const double as_shares = left_out_error(cx, &sample, problem->classes, "sum,sqrt");
     const bool better = as_shares < as_they_are * (like_bags_of_words(sample.x) ? 1 + NEAR_TIE : 1);
-    dadl_note(cx, model, "histograms",
-              dadl_format(cx,
-                          "the rows are %staken for histograms: on held-out source rows the error "
-                          "is %.3f with each row divided by its sum, and %.3f without%s; "
-                          "histograms=%s overrules this",
-                          better ? "" : "not ", as_shares, as_they_are,
-                          better && as_shares >= as_they_are
-                              ? ", which is near enough for rows of mostly zeros"
-                              : "",
-                          better ? "false" : "true"));
+    dadl_model_note(
+        cx, model, "histograms",
+        dadl_format(cx,
+                    "the rows are %staken for histograms: on held-out source rows the error "
+                    "is %.3f with each row divided by its sum, and %.3f without%s; "
+                    "histograms=%s overrules this",
+                    better ? "" : "not ", as_shares, as_they_are,
+                    better && as_shares >= as_they_are
+                        ? ", which is near enough for rows of mostly zeros"
+                        : "",
+                    better ? "false" : "true"));
     return better;
 }
 

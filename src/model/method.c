@@ -25,7 +25,7 @@ void dadl_record(dadl_context *cx, dadl_model *model, const char *name, double v
                 dadl_matrix_of(cx, 1, 1, &value));
 }
 
-void dadl_note(dadl_context *cx, dadl_model *model, const char *name, const char *text)
+void dadl_model_note(dadl_context *cx, dadl_model *model, const char *name, const char *text)
 {
     dadl_put_text(cx, model->parts, dadl_format(cx, "note_%s", name), text);
 }

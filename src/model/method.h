@@ -5,7 +5,7 @@
 
 #include "core/bundle.h"
 #include "core/random.h"
-#include "model/problem.h"
+#include "data/problem.h"
 #include "model/settings.h"
 
 /* What a method asks of a problem.  dadl_train() refuses what does not fit before `fit` runs. */
@@ -93,7 +93,7 @@ size_t dadl_version_of(dadl_context *cx, const dadl_model *model);
 
 /* Appends to the series trace_<name>; sets the text note_<name>; sets the text warning_<name>. */
 void dadl_record(dadl_context *cx, dadl_model *model, const char *name, double value);
-void dadl_note(dadl_context *cx, dadl_model *model, const char *name, const char *text);
+void dadl_model_note(dadl_context *cx, dadl_model *model, const char *name, const char *text);
 void dadl_caution(dadl_context *cx, dadl_model *model, const char *name, const char *text);
 
 #endif

@@ -2,9 +2,9 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
+#include "data/sample.h"
 #include "features/preprocess.h"
 #include "model/histograms.h"
-#include "model/sample.h"
 #include "model/wild.h"
 
 #include <string.h>
@@ -103,11 +103,12 @@ static void apply_weights(dadl_context *cx, dadl_model *model, dadl_problem *pro
         domains[d] = dadl_flagged(cx, &domains[d], counts, true);
         if (!(model->method->needs & DADL_USES_WEIGHTS)) {
             domains[d] = dadl_unweighted(cx, rng, domains[d]);
-            dadl_note(cx, model, "weights",
-                      dadl_format(cx,
-                                  "%s takes no weights, so each domain's labelled rows are drawn "
-                                  "in proportion to them",
-                                  model->method->name));
+            dadl_model_note(
+                cx, model, "weights",
+                dadl_format(cx,
+                            "%s takes no weights, so each domain's labelled rows are drawn "
+                            "in proportion to them",
+                            model->method->name));
         }
     }
     problem->domains = domains;
@@ -163,8 +164,8 @@ static dadl_sparse *prepared_sparse(dadl_context *cx, const dadl_model *model, c
 static void train_sparse(dadl_context *cx, dadl_model *model, const dadl_problem *raw, gsl_rng *rng)
 {
     dadl_put_number(cx, model->parts, "sparse", 1);
-    dadl_note(cx, model, "sparse",
-              "the rows are kept sparse, so their columns are not standardised");
+    dadl_model_note(cx, model, "sparse",
+                    "the rows are kept sparse, so their columns are not standardised");
     dadl_problem problem = *raw;
     apply_weights(cx, model, &problem, rng);
     dadl_decide(cx, model, "histograms", "false");

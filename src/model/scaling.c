@@ -99,10 +99,10 @@ static const gsl_matrix *scale_target(dadl_context *cx, dadl_model *model, const
     const bool few = x->size1 < DADL_MIN(ENOUGH_ROWS, 2 * raw->classes);
     if (lent && lent->size1 > 0 && few && !dadl_all_foreign(cx, model, lender, x)) {
         if (x->size1 > 0) {
-            dadl_note(cx, model, "scaling",
-                      dadl_format(cx,
-                                  "the target is scaled like source %zu: its %zu rows are too few",
-                                  lender + 1, x->size1));
+            dadl_model_note(
+                cx, model, "scaling",
+                dadl_format(cx, "the target is scaled like source %zu: its %zu rows are too few",
+                            lender + 1, x->size1));
         }
         dadl_preprocess(cx, steps, lent, x);
         *borrowed = true;

@@ -25,7 +25,7 @@ CASE(context, failure_releases_what_the_call_took_and_no_more)
     const dadl_mark mark = dadl_enter(cx);
     dadl_defer(cx, count_release, &earlier);
     cr_assert(!dadl_try(cx, take_then_fail, &inside));
-    cr_assert_str_eq(dadl_message(cx), "inner 7");
+    cr_assert_str_eq(dadl_failure_text(cx), "inner 7");
     cr_assert(earlier == 0 && inside == 1);
     dadl_leave(cx, mark);
     cr_assert(earlier == 1 && inside == 1);
@@ -35,7 +35,7 @@ REFUSAL(context, a_message_can_wrap_the_last_one, "outer: inner 7")
 {
     int released = 0;
     dadl_try(cx, take_then_fail, &released);
-    dadl_fail(cx, "outer: %s", dadl_message(cx));
+    dadl_fail(cx, "outer: %s", dadl_failure_text(cx));
 }
 
 CASE(context, keep_spares_one_allocation)

@@ -103,7 +103,7 @@ static void greedy_ranges(dadl_context *cx, void *argument)
 static void quote_failure(dadl_context *cx, void *argument)
 {
     dadl_try(cx, greedy_ranges, argument);
-    dadl_fail(cx, "a.csv: %s", dadl_message(cx));
+    dadl_fail(cx, "a.csv: %s", dadl_failure_text(cx));
 }
 
 static void fail_anew(dadl_context *cx, void *argument)

@@ -183,8 +183,9 @@ CASE(encoder, numbers_never_turn_into_categories_unasked)
         {"id,b\n1,x\n2,x|id,b\n1,x", "no column can be a feature"},
     };
     for (size_t i = 0; i < DADL_COUNT(cases); i++) {
-        cr_expect(!dadl_try(cx, fit_text, &cases[i][0]) && strstr(dadl_message(cx), cases[i][1]),
-                  "%s gave: %s", cases[i][0], dadl_message(cx));
+        cr_expect(!dadl_try(cx, fit_text, &cases[i][0]) &&
+                      strstr(dadl_failure_text(cx), cases[i][1]),
+                  "%s gave: %s", cases[i][0], dadl_failure_text(cx));
     }
 }
 

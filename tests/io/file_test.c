@@ -73,7 +73,8 @@ CASE(file, lack_of_room_is_named_and_spares_the_old_file)
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});
     const bool saved = dadl_try(cx, save_large_model, &path);
     setrlimit(RLIMIT_FSIZE, &usual);
-    cr_assert(!saved && strstr(dadl_message(cx), "make room on the disk"), "%s", dadl_message(cx));
+    cr_assert(!saved && strstr(dadl_failure_text(cx), "make room on the disk"), "%s",
+              dadl_failure_text(cx));
     cr_assert_str_eq(text_of(cx, path), "old");
     glob_t drafts;
     cr_assert_eq(glob(dadl_format(cx, "%s.*", path), 0, NULL, &drafts), GLOB_NOMATCH);

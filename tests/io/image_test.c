@@ -81,7 +81,7 @@ CASE(image, a_cut_file_of_any_format_is_refused)
         const char *bytes = dadl_read_file(cx, whole, &size);
         for (size_t lost = 1; lost <= size; lost += 1 + lost / 4) {
             const char *path = bytes_file(cx, "cut", bytes, size - lost);
-            cr_expect(!dadl_try(cx, read_one, &path) && strstr(dadl_message(cx), "cut short"),
+            cr_expect(!dadl_try(cx, read_one, &path) && strstr(dadl_failure_text(cx), "cut short"),
                       "format %zu, less %zu bytes", format, lost);
         }
     }

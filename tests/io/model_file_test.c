@@ -57,7 +57,8 @@ static void load(dadl_context *cx, void *path)
 static void expect_refusal(dadl_context *cx, const char *bytes, size_t size, const char *text)
 {
     const char *path = bytes_file(cx, "m.mat", bytes, size);
-    cr_expect(!dadl_try(cx, load, &path) && strstr(dadl_message(cx), text), "%s", dadl_message(cx));
+    cr_expect(!dadl_try(cx, load, &path) && strstr(dadl_failure_text(cx), text), "%s",
+              dadl_failure_text(cx));
 }
 
 CASE(model_file, cut_damaged_newer_and_foreign_files_are_refused)

@@ -250,7 +250,7 @@ CASE(table, what_is_wrong_is_named)
     };
     for (size_t i = 0; i < DADL_COUNT(cases); i++) {
         cr_expect(!dadl_try(cx, read_refused, &cases[i]) &&
-                      strstr(dadl_message(cx), cases[i].message),
-                  "%s gave: %s", cases[i].text, dadl_message(cx));
+                      strstr(dadl_failure_text(cx), cases[i].message),
+                  "%s gave: %s", cases[i].text, dadl_failure_text(cx));
     }
 }

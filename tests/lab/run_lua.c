@@ -1,5 +1,6 @@
 /* run-lua FILE...: runs unit tests of the lab's Lua, with the modules as compiled into the command.
  * LUA_PATH must lead to harness.lua. */
+#include "core/message.h"
 #include "lab/lab.h"
 
 #include <stdio.h>
@@ -23,7 +24,9 @@ int main(int count, char **files)
     for (int i = 1; i < count; i++) {
         dadl_context *cx = dadl_context_new();
         if (!cx || !dadl_try(cx, run_file, files[i])) {
-            fprintf(stderr, "%s\n", cx ? dadl_message(cx) : "out of memory");
+            fprintf(stderr, "%s\n",
+                    cx ? dadl_spell(dadl_failure_text(cx), (char[DADL_MESSAGE_SIZE]){0})
+                       : "out of memory");
             status = 1;
         }
         dadl_context_free(cx);

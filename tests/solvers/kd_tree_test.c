@@ -1,4 +1,4 @@
-#include "classifiers/nearest.h"
+#include "learners/nearest.h"
 #include "solvers/kd_tree.h"
 #include "support/support.h"
 

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "core/labels.h"
+#include "core/message.h"
 #include "core/text.h"
 #include "methods/registry.h"
 
@@ -21,7 +22,9 @@ void run_case(void (*body)(dadl_context *, gsl_rng *), const char *refusal)
     dadl_context *cx = dadl_context_new();
     const bool done = dadl_try(cx, enter, &(test_case){body});
     char message[DADL_MESSAGE_SIZE];
-    snprintf(message, sizeof message, "%s", done ? "(no failure)" : dadl_message(cx));
+    snprintf(message, sizeof message, "%s",
+             done ? "(no failure)"
+                  : dadl_spell(dadl_failure_text(cx), (char[DADL_MESSAGE_SIZE]){0}));
     dadl_context_free(cx);
     if (refusal) {
         cr_assert(!done && strstr(message, refusal), "expected '%s', got: %s", refusal, message);

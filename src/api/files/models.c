@@ -56,7 +56,7 @@ static void load(dadl_context *cx, dadl_classifier *classifier, void *argument)
     s->parts = s->bytes ? dadl_bundle_from_bytes(cx, s->name, s->bytes, s->size)
                         : dadl_load_bundle(cx, s->name);
     if (!dadl_try(cx, adopt, s)) {
-        dadl_fail(cx, "%s: %s", s->name, dadl_message(cx));
+        dadl_fail(cx, "%s: %s", s->name, dadl_failure_text(cx));
     }
 }
 

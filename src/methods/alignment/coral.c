@@ -13,8 +13,8 @@
  * which transforms only one side of the training kernel.
  *
  * Sun, Feng and Saenko, "Return of frustratingly easy domain adaptation", AAAI, 2016. */
-#include "classifiers/final.h"
-#include "classifiers/svm.h"
+#include "learners/final.h"
+#include "learners/svm.h"
 #include "solvers/pca.h"
 
 #include <math.h>

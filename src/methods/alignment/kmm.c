@@ -17,9 +17,9 @@
  *
  * Huang, Smola, Gretton, Borgwardt and Scholkopf, "Correcting sample selection bias by unlabeled
  * data", NIPS 2006. */
-#include "classifiers/final.h"
 #include "core/progress.h"
 #include "features/kernel.h"
+#include "learners/final.h"
 #include "solvers/landmarks.h"
 
 enum { PART_ROWS = 2000 }; /* whose kernel matrix takes 32 MB */

@@ -23,11 +23,11 @@
  * probabilities: a simple procedure", Neural Computation, 2002.
  * Alexandari, Kundaje and Shrikumar, "Maximum likelihood with bias-corrected calibration is
  * hard-to-beat at label shift adaptation", ICML 2020. */
-#include "classifiers/final.h"
 #include "core/labels.h"
 #include "core/progress.h"
+#include "data/sample.h"
+#include "learners/final.h"
 #include "model/calibration.h"
-#include "model/sample.h"
 
 #include <math.h>
 #include <string.h>

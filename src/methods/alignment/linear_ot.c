@@ -19,10 +19,10 @@
  *
  * Flamary, Lounici and Ferrari, "Concentration bounds for linear Monge mapping estimation and
  * optimal transport domain adaptation", arXiv:1905.10155, 2019. */
-#include "classifiers/final.h"
 #include "core/limits.h"
 #include "core/linalg.h"
 #include "core/progress.h"
+#include "learners/final.h"
 
 #include <math.h>
 

@@ -14,14 +14,14 @@
  * its own, and their scores are averaged; time is then linear in the rows.
  *
  * Saenko, Kulis, Fritz and Darrell, "Adapting visual category models to new domains", ECCV 2010. */
-#include "classifiers/final.h"
-#include "classifiers/projection.h"
 #include "core/labels.h"
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "core/progress.h"
 #include "core/text.h"
 #include "features/kernel.h"
+#include "learners/final.h"
+#include "learners/projection.h"
 #include "solvers/itml.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -171,7 +171,7 @@ static bool learn_in_groups(dadl_context *cx, dadl_model *model, const dadl_prob
         dadl_leave(cx, mark);
     }
     dadl_put_number(cx, model->parts, "groups", (double)groups);
-    dadl_note(
+    dadl_model_note(
         cx, model, "groups",
         dadl_format(cx, "the scores are the mean of %zu metrics, each of %zu rows", groups, size));
     return converged;
@@ -181,7 +181,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
 {
     const bool few = dadl_pool_all(cx, problem).x->size1 <= dadl_integer(cx, model, "rows");
     if (!(few ? learn(cx, model, problem) : learn_in_groups(cx, model, problem, rng))) {
-        dadl_note(cx, model, "stop", "the solver ran out of steps; lower `slack`");
+        dadl_model_note(cx, model, "stop", "the solver ran out of steps; lower `slack`");
     }
 }
 

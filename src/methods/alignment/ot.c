@@ -24,11 +24,11 @@
  *
  * Courty, Flamary, Tuia and Rakotomamonjy, "Optimal transport for domain adaptation", IEEE TPAMI,
  * 2017. */
-#include "classifiers/final.h"
-#include "classifiers/nearest.h"
 #include "core/labels.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "learners/final.h"
+#include "learners/nearest.h"
 #include "solvers/sinkhorn.h"
 
 #include <math.h>

@@ -15,10 +15,10 @@
  *
  * Jhuo, Liu, Lee and Chang, "Robust visual domain adaptation with low-rank reconstruction", CVPR
  * 2012. */
-#include "classifiers/final.h"
-#include "classifiers/projection.h"
-#include "classifiers/svm.h"
 #include "core/text.h"
+#include "learners/final.h"
+#include "learners/projection.h"
+#include "learners/svm.h"
 #include "solvers/lowrank.h"
 #include "solvers/pca.h"
 

@@ -5,8 +5,8 @@
 
 #include "core/bundle.h"
 #include "core/labels.h"
+#include "data/sample.h"
 #include "methods/bridge/frame.h"
-#include "model/sample.h"
 #include "solvers/forest.h"
 #include "solvers/pca.h"
 #include "solvers/pooling.h"

@@ -2,8 +2,8 @@
 #ifndef DADL_METHODS_BRIDGE_EXPERTS_H
 #define DADL_METHODS_BRIDGE_EXPERTS_H
 
+#include "data/problem.h"
 #include "methods/bridge/regression.h"
-#include "model/problem.h"
 #include "solvers/graph.h"
 
 /* An expert's scores estimate the one-hot label less the domain's class shares. */

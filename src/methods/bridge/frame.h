@@ -4,7 +4,7 @@
 #ifndef DADL_METHODS_BRIDGE_FRAME_H
 #define DADL_METHODS_BRIDGE_FRAME_H
 
-#include "model/problem.h"
+#include "data/problem.h"
 
 /* The frame that standardises these rows, by the step `spread` of features/preprocess.h. */
 gsl_matrix *dadl_own_frame(dadl_context *cx, const gsl_matrix *x);

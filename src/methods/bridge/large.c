@@ -5,8 +5,8 @@
 #include "core/limits.h"
 #include "core/progress.h"
 #include "core/text.h"
+#include "data/sample.h"
 #include "methods/bridge/frame.h"
-#include "model/sample.h"
 
 #include <string.h>
 
@@ -113,7 +113,7 @@ void dadl_explain_size(dadl_context *cx, dadl_model *model, const dadl_problem *
 {
     const size_t classes = whole->classes;
     if (f->sampled) {
-        dadl_note(
+        dadl_model_note(
             cx, model, "sources",
             dadl_format(cx,
                         "the linear and kernel experts learn from all of a source's rows, and "
@@ -123,15 +123,16 @@ void dadl_explain_size(dadl_context *cx, dadl_model *model, const dadl_problem *
     const size_t rows = dadl_target(whole)->x->size1 + dadl_target(whole)->unlabelled->size1;
     if (f->rows->size1 < rows) {
         f->guesses = NULL;
-        dadl_note(cx, model, "target",
-                  dadl_format(cx, "Bridge adapts to a sample of %zu of the target's %zu rows",
-                              f->rows->size1, rows));
+        dadl_model_note(cx, model, "target",
+                        dadl_format(cx, "Bridge adapts to a sample of %zu of the target's %zu rows",
+                                    f->rows->size1, rows));
     }
     if (f->crowded) {
-        dadl_note(cx, model, "rounds",
-                  dadl_format(cx,
-                              "left out, since %zu landmarks are too few for %zu classes; three "
-                              "a class would do",
-                              f->options->landmarks, classes));
+        dadl_model_note(
+            cx, model, "rounds",
+            dadl_format(cx,
+                        "left out, since %zu landmarks are too few for %zu classes; three "
+                        "a class would do",
+                        f->options->landmarks, classes));
     }
 }

@@ -20,7 +20,7 @@
 #include "methods/bridge/mix.h"
 
 #include "core/labels.h"
-#include "model/sample.h"
+#include "data/sample.h"
 #include "solvers/shares.h"
 
 #include <gsl/gsl_cdf.h>

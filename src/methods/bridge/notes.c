@@ -49,7 +49,7 @@ static void tell_trust(dadl_context *cx, dadl_model *model, const dadl_fitting *
         }
     }
     dadl_put(cx, model->parts, "trust", trust);
-    dadl_note(cx, model, "trust", dadl_join(cx, words, count));
+    dadl_model_note(cx, model, "trust", dadl_join(cx, words, count));
     dadl_record(cx, model, "trust", total_of(trust));
 }
 
@@ -83,7 +83,7 @@ static void tell_labels(dadl_context *cx, dadl_model *model, const dadl_fitting 
         [DADL_LABELS_APART] = "the target's labelled rows are unlike its others, so they are taken "
                               "as picked, and as no sign of its class shares"};
     if (total_of(f->counts) > 0 && !f->problem->shares) {
-        dadl_note(cx, model, "labels", readings[f->gathering]);
+        dadl_model_note(cx, model, "labels", readings[f->gathering]);
     }
 }
 
@@ -92,11 +92,12 @@ static void tell_estimate(dadl_context *cx, dadl_model *model, const dadl_fittin
 {
     const gsl_matrix *shares = f->bridge.shares;
     const double moved = total_of(dadl_difference(cx, shares, usual)) / 2;
-    dadl_note(cx, model, "shares",
-              dadl_format(cx,
-                          "taken to differ from the source's by %.0f %% of the rows; the rows "
-                          "alone put the chance of a change at %.0f %%",
-                          100 * moved, 100 * (1 - f->mix.kept)));
+    dadl_model_note(
+        cx, model, "shares",
+        dadl_format(cx,
+                    "taken to differ from the source's by %.0f %% of the rows; the rows "
+                    "alone put the chance of a change at %.0f %%",
+                    100 * moved, 100 * (1 - f->mix.kept)));
     const bool confirmed =
         total_of(f->counts) >= ENOUGH_LABELS && f->gathering != DADL_LABELS_APART;
     if (changed >= HARM && !confirmed) {

@@ -2,7 +2,7 @@
 #ifndef DADL_METHODS_BRIDGE_SOURCES_H
 #define DADL_METHODS_BRIDGE_SOURCES_H
 
-#include "model/problem.h"
+#include "data/problem.h"
 
 /* Each costs time at every prediction, and a weight to learn. */
 enum { DADL_MOST_SEPARATE_SOURCES = 8 };

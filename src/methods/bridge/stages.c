@@ -2,12 +2,12 @@
 
 #include "core/labels.h"
 #include "core/progress.h"
+#include "data/sample.h"
 #include "methods/bridge/frame.h"
 #include "methods/bridge/large.h"
 #include "methods/bridge/rounds.h"
 #include "methods/bridge/sources.h"
 #include "methods/bridge/trust.h"
-#include "model/sample.h"
 #include "solvers/shares.h"
 
 /* With fewer, a kernel's vote is mostly noise: at one, the rounds cost 9 points on the benchmark

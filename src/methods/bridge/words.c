@@ -13,8 +13,8 @@
 #include "core/limits.h"
 #include "core/linalg.h"
 #include "core/progress.h"
+#include "data/sample.h"
 #include "features/preprocess.h"
-#include "model/sample.h"
 #include "solvers/logistic.h"
 
 #include <math.h>

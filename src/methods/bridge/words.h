@@ -5,7 +5,7 @@
 
 #include "core/bundle.h"
 #include "core/random.h"
-#include "model/problem.h"
+#include "data/problem.h"
 
 /* Learns the map from a sparse problem, keeps it in `parts`, and returns the dense problem. */
 dadl_problem dadl_condense_words(dadl_context *cx, gsl_rng *rng, dadl_bundle *parts,

@@ -5,7 +5,7 @@
  * scale, so `zscore` matters only where each domain is scaled by itself.
  *
  * Breiman, "Random forests", Machine Learning, 2001. */
-#include "classifiers/forest.h"
+#include "learners/forest.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {

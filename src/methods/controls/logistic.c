@@ -4,7 +4,7 @@
  * which at the default cost is that of scikit-learn's LogisticRegression.
  *
  * Cox, "The regression analysis of binary sequences", J. Royal Statistical Society B, 1958. */
-#include "classifiers/logistic.h"
+#include "learners/logistic.h"
 #include "solvers/logistic.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)

@@ -6,8 +6,8 @@
  * published row tests loading and preprocessing exactly.
  *
  * Cover and Hart, "Nearest neighbor pattern classification", IEEE Trans. Inf. Theory, 1967. */
-#include "classifiers/nearest.h"
-#include "model/sample.h"
+#include "data/sample.h"
+#include "learners/nearest.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {

@@ -1,6 +1,6 @@
 /* The control that treats all domains as one.  It has every label and no adaptation.  The
  * classifier is in ridge.c. */
-#include "classifiers/ridge.h"
+#include "learners/ridge.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {

@@ -1,6 +1,6 @@
 /* The control that ignores the target's labels.  It shows what the shift between domains costs.
  * The classifier is in ridge.c. */
-#include "classifiers/ridge.h"
+#include "learners/ridge.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {

@@ -14,9 +14,9 @@
  *
  * Zhou, Bousquet, Lal, Weston and Scholkopf, "Learning with local and global consistency",
  * NIPS 2003. */
-#include "classifiers/nearest.h"
 #include "core/labels.h"
 #include "core/text.h"
+#include "learners/nearest.h"
 #include "solvers/graph.h"
 
 #include <math.h>
@@ -39,10 +39,10 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const size_t labelled = target.x->size1;
     const size_t most = dadl_integer(cx, model, "rows");
     if (target.unlabelled->size1 > most) {
-        dadl_note(cx, model, "rows",
-                  dadl_format(cx,
-                              "labels spread over %zu of the %zu unlabelled rows; `rows` sets it",
-                              most, target.unlabelled->size1));
+        dadl_model_note(
+            cx, model, "rows",
+            dadl_format(cx, "labels spread over %zu of the %zu unlabelled rows; `rows` sets it",
+                        most, target.unlabelled->size1));
         target.unlabelled = dadl_sample_rows(cx, rng, target.unlabelled, most);
     }
     const gsl_matrix *x = dadl_all_rows(cx, &target);

@@ -6,10 +6,10 @@
  * values, which scikit-learn calls `scale`.
  *
  * Cortes and Vapnik, "Support-vector networks", Machine Learning, 1995. */
-#include "classifiers/svm.h"
+#include "learners/svm.h"
 #include "core/labels.h"
+#include "data/sample.h"
 #include "features/kernel.h"
-#include "model/sample.h"
 #include "solvers/svm.h"
 
 #include <gsl/gsl_statistics_double.h>

@@ -1,6 +1,6 @@
 /* The control that ignores the sources.  A method that does not beat it has gained nothing from
  * them.  The classifier is in ridge.c. */
-#include "classifiers/ridge.h"
+#include "learners/ridge.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {

@@ -51,7 +51,7 @@ void dadl_dlc_learn(dadl_context *cx, dadl_model *model, gsl_rng *rng, const dad
                                       .epochs = more->size1 ? (epochs + 1) / 2 : epochs};
     const gsl_matrix *rows = dadl_stack(cx, dlc->rows[label], more);
     if (dadl_odl(cx, rng, dictionary(cx, dlc, label), rows, options).all_zero) {
-        dadl_note(cx, model, "codes", "every code of a class is zero; lower lambda");
+        dadl_model_note(cx, model, "codes", "every code of a class is zero; lower lambda");
     }
     dadl_leave(cx, mark);
 }

@@ -64,7 +64,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     dadl_put(cx, model->parts, "means", dadl_class_means(cx, d.codes, all.y, problem->classes));
     dadl_store_seen(cx, model, all.y, all.x->size1);
     if (dadl_norm2(d.codes) == 0) {
-        dadl_note(cx, model, "codes", "every training code is zero; lower l1");
+        dadl_model_note(cx, model, "codes", "every training code is zero; lower l1");
     }
 }
 

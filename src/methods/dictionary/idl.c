@@ -243,7 +243,8 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const char *reason =
         targets ? adapt(cx, rng, &s, &kept) : "there are no unlabelled target rows";
     const size_t last = dadl_get(cx, model->parts, "trace_rho")->size1 - 1;
-    dadl_note(cx, model, "stop", dadl_format(cx, "stopped after round %zu: %s", last, reason));
+    dadl_model_note(cx, model, "stop",
+                    dadl_format(cx, "stopped after round %zu: %s", last, reason));
     dadl_record(cx, model, "kept", (double)kept);
     dadl_put(cx, model->parts, "selection", s.selection);
     dadl_put(cx, model->parts, "atoms", s.dlc.atoms);

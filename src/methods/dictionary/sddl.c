@@ -162,7 +162,7 @@ static void store(dadl_context *cx, dadl_model *model, const dadl_space *space,
     dadl_put(cx, model->parts, "target_atoms", dadl_mul(cx, d.atoms, dadl_scatter(cx, target)));
     dadl_store_seen(cx, model, cost->y, cost->signals->size1);
     if (dadl_norm2(d.codes) == 0) {
-        dadl_note(cx, model, "codes", "every training code is zero; lower l1");
+        dadl_model_note(cx, model, "codes", "every training code is zero; lower l1");
     }
 }
 

@@ -22,11 +22,11 @@
  *
  * Ni, Qiu and Chellappa, "Subspace interpolation via dictionary learning for unsupervised domain
  * adaptation", CVPR, 2013. */
-#include "classifiers/final.h"
-#include "classifiers/svm.h"
 #include "core/limits.h"
 #include "core/linalg.h"
 #include "core/progress.h"
+#include "learners/final.h"
+#include "learners/svm.h"
 #include "solvers/ksvd.h"
 #include "solvers/omp.h"
 

@@ -9,9 +9,9 @@
  * Hotelling, "Relations between two sets of variates", Biometrika, 1936; across pose, Sharma and
  * Jacobs, "Bypassing synthesis: PLS for face recognition with pose, low-resolution and sketch",
  * CVPR 2011. */
-#include "classifiers/final.h"
-#include "classifiers/views.h"
 #include "core/linalg.h"
+#include "learners/final.h"
+#include "learners/views.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {

@@ -14,8 +14,8 @@
  *
  * Gong, Shi, Sha and Grauman, "Geodesic flow kernel for unsupervised domain adaptation", CVPR
  * 2012. */
-#include "classifiers/final.h"
-#include "classifiers/projection.h"
+#include "learners/final.h"
+#include "learners/projection.h"
 #include "solvers/grassmann.h"
 #include "solvers/pca.h"
 #include "solvers/pls.h"

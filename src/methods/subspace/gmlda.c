@@ -16,10 +16,10 @@
  *
  * Sharma, Kumar, Daume and Jacobs, "Generalized multiview analysis: a discriminative latent
  * space", CVPR 2012. */
-#include "classifiers/final.h"
-#include "classifiers/views.h"
 #include "core/labels.h"
 #include "core/linalg.h"
+#include "learners/final.h"
+#include "learners/views.h"
 
 #include <math.h>
 

@@ -27,11 +27,11 @@
  *
  * Long, Wang, Ding, Sun and Yu, "Transfer feature learning with joint distribution adaptation",
  * ICCV, 2013. */
-#include "classifiers/final.h"
-#include "classifiers/nearest.h"
 #include "core/labels.h"
 #include "core/progress.h"
 #include "core/text.h"
+#include "learners/final.h"
+#include "learners/nearest.h"
 #include "solvers/discrepancy.h"
 #include "solvers/pca.h"
 
@@ -99,7 +99,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const size_t most = DADL_MAX(LEAST_GUESSES, GUESSES_PER_CLASS * problem->classes);
     const gsl_matrix *unlabelled = dadl_target(problem)->unlabelled;
     if (unlabelled->size1 > most) {
-        dadl_note(
+        dadl_model_note(
             cx, model, "sample",
             dadl_format(cx, "the projection is learned from %zu of the unlabelled rows", most));
     }

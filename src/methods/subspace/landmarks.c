@@ -26,11 +26,11 @@
  * al., "Simple and efficient multiple kernel learning by group lasso", ICML, 2010. */
 #include "solvers/landmarks.h"
 
-#include "classifiers/final.h"
-#include "classifiers/svm.h"
 #include "core/limits.h"
 #include "core/progress.h"
 #include "features/kernel.h"
+#include "learners/final.h"
+#include "learners/svm.h"
 #include "solvers/grassmann.h"
 #include "solvers/svm.h"
 

@@ -6,9 +6,9 @@
  * change of domain is variation within a class, which the axes suppress.
  *
  * Belhumeur, Hespanha and Kriegman, "Eigenfaces vs. Fisherfaces", IEEE Trans. PAMI, 1997. */
-#include "classifiers/final.h"
-#include "classifiers/views.h"
 #include "core/linalg.h"
+#include "learners/final.h"
+#include "learners/views.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {

@@ -24,12 +24,12 @@
  *
  * Wang, Feng, Chen, Yu, Huang and Yu, "Visual domain adaptation with manifold embedded distribution
  * alignment", ACM Multimedia, 2018. */
-#include "classifiers/nearest.h"
 #include "core/labels.h"
 #include "core/limits.h"
 #include "core/linalg.h"
 #include "core/progress.h"
 #include "features/kernel.h"
+#include "learners/nearest.h"
 #include "model/seen.h"
 #include "solvers/discrepancy.h"
 #include "solvers/grassmann.h"

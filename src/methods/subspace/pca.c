@@ -5,8 +5,8 @@
  * directions describe the domain and not the class.  It is the floor of the multi-view table.
  *
  * Turk and Pentland, "Eigenfaces for recognition", Journal of Cognitive Neuroscience, 1991. */
-#include "classifiers/final.h"
-#include "classifiers/views.h"
+#include "learners/final.h"
+#include "learners/views.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {

@@ -11,9 +11,9 @@
  * Sharma and Jacobs, "Bypassing synthesis: PLS for face recognition with pose, low-resolution and
  * sketch", CVPR 2011. */
 #include "solvers/pls.h"
-#include "classifiers/final.h"
-#include "classifiers/views.h"
 #include "core/linalg.h"
+#include "learners/final.h"
+#include "learners/views.h"
 
 #include <math.h>
 

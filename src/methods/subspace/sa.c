@@ -12,9 +12,9 @@
  *
  * Fernando, Habrard, Sebban and Tuytelaars, "Unsupervised visual domain adaptation using subspace
  * alignment", ICCV, 2013. */
-#include "classifiers/final.h"
-#include "classifiers/svm.h"
 #include "core/text.h"
+#include "learners/final.h"
+#include "learners/svm.h"
 #include "solvers/pca.h"
 
 enum { USUAL_DIM = 80 };

@@ -9,8 +9,8 @@
  *
  * Gopalan, Li and Chellappa, "Domain adaptation for object recognition: an unsupervised
  * approach", ICCV 2011. */
-#include "classifiers/final.h"
-#include "classifiers/projection.h"
+#include "learners/final.h"
+#include "learners/projection.h"
 #include "solvers/grassmann.h"
 #include "solvers/pca.h"
 #include "solvers/pls.h"

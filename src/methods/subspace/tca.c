@@ -22,11 +22,11 @@
  * on Neural Networks, 2011. */
 #include "methods/subspace/tca.h"
 
-#include "classifiers/final.h"
-#include "classifiers/projection.h"
 #include "core/limits.h"
 #include "core/text.h"
 #include "features/kernel.h"
+#include "learners/final.h"
+#include "learners/projection.h"
 #include "solvers/discrepancy.h"
 #include "solvers/pca.h"
 
@@ -48,8 +48,8 @@ dadl_tca_problem dadl_tca_pose(dadl_context *cx, dadl_model *model, const dadl_p
     const gsl_matrix *sources = dadl_pool_sources(cx, problem).x;
     const gsl_matrix *target = dadl_all_rows(cx, dadl_target(problem));
     if (DADL_MAX(sources->size1, target->size1) > most) {
-        dadl_note(cx, model, "sample",
-                  dadl_format(cx, "the components are learned from %zu rows a domain", most));
+        dadl_model_note(cx, model, "sample",
+                        dadl_format(cx, "the components are learned from %zu rows a domain", most));
     }
     sources = dadl_sample_rows(cx, rng, sources, most);
     const gsl_matrix *rows = dadl_stack(cx, sources, dadl_sample_rows(cx, rng, target, most));

@@ -15,8 +15,8 @@
  *
  * Long, Wang, Ding, Sun and Yu, "Transfer joint matching for unsupervised domain adaptation", CVPR,
  * 2014. */
-#include "classifiers/final.h"
 #include "core/progress.h"
+#include "learners/final.h"
 #include "methods/subspace/tca.h"
 #include "solvers/discrepancy.h"
 

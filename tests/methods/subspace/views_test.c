@@ -1,6 +1,6 @@
 /* The multi-view baselines: pca, pls, lda, cca and gmlda. */
-#include "classifiers/views.h"
 #include "core/labels.h"
+#include "learners/views.h"
 #include "support/support.h"
 
 #include <math.h>

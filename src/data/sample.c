@@ -1,0 +1,72 @@
+#include "data/sample.h"
+
+/* Where the class that starts at `first` in a stratified order ends. */
+static size_t class_end(const dadl_domain *domain, const size_t *order, size_t first)
+{
+    size_t end = first;
+    while (end < domain->x->size1 && domain->y[order[end]] == domain->y[order[first]]) {
+        end++;
+    }
+    return end;
+}
+
+dadl_domain dadl_hold_out(dadl_context *cx, gsl_rng *rng, dadl_domain *domain, size_t folds,
+                          size_t fold)
+{
+    const size_t rows = domain->x->size1;
+    const size_t *order = dadl_stratified_order(cx, rng, domain->y, rows);
+    bool *held = DADL_NEW(cx, bool, rows);
+    size_t dealt = 0;
+    for (size_t first = 0, end = 0; first < rows; first = end) {
+        end = class_end(domain, order, first);
+        for (size_t i = first; end - first > 1 && i < end; i++) {
+            held[order[i]] = dealt++ % folds == fold;
+        }
+    }
+    return dadl_take_labelled(cx, domain, held);
+}
+
+dadl_domain dadl_thinned_domain(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain,
+                                size_t most)
+{
+    const size_t rows = domain->x->size1;
+    dadl_domain thin = *domain;
+    if (rows > most) {
+        const size_t *order = dadl_stratified_order(cx, rng, domain->y, rows);
+        bool *kept = DADL_NEW(cx, bool, rows);
+        for (size_t first = 0, end = 0; first < rows; first = end) {
+            end = class_end(domain, order, first);
+            const size_t wanted = DADL_MAX((end - first) * most / DADL_MAX(rows, 1), 2);
+            for (size_t i = first; i < DADL_MIN(end, first + wanted); i++) {
+                kept[order[i]] = true;
+            }
+        }
+        thin = dadl_flagged(cx, domain, kept, true);
+    }
+    if (thin.unlabelled->size1 > most) {
+        thin.unlabelled = dadl_sample_rows(cx, rng, thin.unlabelled, most);
+    }
+    return thin;
+}
+
+dadl_problem dadl_thinned(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem, size_t most)
+{
+    dadl_domain *domains = DADL_NEW(cx, dadl_domain, problem->sources + 1);
+    for (size_t d = 0; d <= problem->sources; d++) {
+        domains[d] = dadl_thinned_domain(cx, rng, &problem->domains[d], most);
+    }
+    dadl_problem thin = *problem;
+    thin.domains = domains;
+    return thin;
+}
+
+dadl_domain dadl_unweighted(dadl_context *cx, gsl_rng *rng, dadl_domain domain)
+{
+    if (domain.weights) {
+        const size_t rows = domain.x->size1;
+        domain =
+            dadl_pick_labelled(cx, &domain, dadl_resample(cx, rng, domain.weights, rows), rows);
+        domain.weights = NULL;
+    }
+    return domain;
+}

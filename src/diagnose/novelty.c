@@ -1,0 +1,399 @@
+/* Novelty under a shift.
+ *
+ * A classifier's confidence says which class is nearest, not whether any is near; and the plain
+ * distance to the source grows for every row when the domain shifts.  So a row is judged by its
+ * distance from the labelled rows in units of how far the target usually lies from them.
+ *
+ *     known   a sample of the labelled rows of every domain that has the target's features
+ *     crowd   a sample of the target's rows, labelled or not
+ *
+ * 1. Sketch both, keep their leading axes, and whiten the spread within the classes.
+ * 2. Move each source onto the crowd by the offset that best matches nearest rows.
+ * 3. Give known row j a reach: its distance to its nearest rows of the crowd, drawn a little toward
+ *    the median of those distances.  This is the local scaling of Zelnik-Manor and Perona (2004),
+ *    across two sets.  A known row that has target rows close by vouches for no others.
+ * 4. A row's remoteness is the mean of the least few |x - known_j| / reach_j.  It counts for more
+ *    where the crowd is dense, since a new class comes as a cluster and a class's fringe does not.
+ * 5. For the same reason, average it with the remoteness of the row's neighbours in the crowd.  The
+ *    result r gives a novelty of r^2 / (r^2 + b^2), where the bar b stands clear of the usual r.
+ *
+ * The constants were chosen on the open sets of the field suite, with one class removed. */
+#include "diagnose/novelty.h"
+
+#include "core/labels.h"
+#include "core/linalg.h"
+#include "core/parallel.h"
+#include "data/sample.h"
+#include "diagnose/draw.h"
+#include "diagnose/sketch.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+enum {
+    SAMPLE_ROWS = 600, /* of the crowd, and of a domain's known rows unless classes are many */
+    CLASS_ROWS = 5,    /* known rows for each class; fewer make its rows look novel */
+    MOST_KNOWN = 5000, /* but of very many classes, fewer each */
+    LEAST_CROWD = 20,  /* a smaller target has no usual distance, and borrows source rows */
+    REACH_ROWS = 5,    /* of the crowd that a reach covers, if there are as many as known rows */
+    NEIGHBOURS = 10,   /* more smooth out noise, and blur a small new class */
+    VOUCHERS = 3,      /* known rows that a row is measured from; one alone may be a stray */
+    OFFSET_ROUNDS = 3,
+    BLOCK = 256
+};
+
+static const double SHRINKAGE = 0.3;    /* of the within-class covariance, as a share of its mean */
+static const double LEAST_REACH = 0.25; /* in class radii, for data with many equal rows */
+
+/* The power of the median in a reach, and of the crowd's density in remoteness; and a row's own
+ * weight beside its neighbours'.  Any from 0.2 to 0.5 give areas under the ROC curve
+ * within two points. */
+static const double POWER = 0.25;
+static const double OWN_WEIGHT = 0.2;
+
+/* The bar, in standard deviations of log r, and its bounds.  A lower one marks more rows of a new
+ * class, and more of the old. */
+static const double BAR_DEVIATIONS = 3;
+static const double LEAST_BAR = 1.25;
+static const double MOST_BAR = 2;
+
+static const double MOST_SPARSITY = 3; /* so that being alone does not excuse a wild row */
+static const double MOST_LENT = 10; /* the remoteness that a wild row passes on to its neighbours */
+
+/* ---- Distances ---- */
+
+static gsl_matrix *distances(dadl_context *cx, const gsl_matrix *a, const gsl_matrix *b)
+{
+    gsl_matrix *d = dadl_distances2(cx, a, b);
+    for (size_t i = 0; i < d->size1 * d->size2; i++) {
+        d->data[i] = sqrt(fmax(d->data[i], 0));
+    }
+    return d;
+}
+
+/* The `rank`-th smallest, from 0. */
+static double order_statistic(dadl_context *cx, const double *values, size_t count, size_t rank)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    const double value =
+        gsl_stats_select(dadl_matrix_of(cx, 1, count, values)->data, 1, count, rank);
+    dadl_leave(cx, mark);
+    return value;
+}
+
+/* The mean of `values` at the `nearest` smallest distances.  One distance of zero is passed over as
+ * the row's own, so that a row seen in fitting is judged like a new one. */
+static double mean_of_nearest(dadl_context *cx, const double *distance, const double *values,
+                              size_t count, size_t nearest)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    size_t *best = DADL_NEW(cx, size_t, nearest + 1);
+    size_t kept = 0;
+    bool passed = count == 1;
+    for (size_t i = 0; i < count; i++) {
+        if (!passed && distance[i] < 1e-4) {
+            passed = true;
+            continue;
+        }
+        size_t at = kept;
+        for (; at > 0 && distance[i] < distance[best[at - 1]]; at--) {
+            best[at] = best[at - 1];
+        }
+        best[at] = i;
+        kept += kept < nearest;
+    }
+    double sum = 0;
+    for (size_t k = 0; k < kept; k++) {
+        sum += values[best[k]];
+    }
+    dadl_leave(cx, mark);
+    return sum / (double)kept;
+}
+
+/* For each row of distances, the mean of the `nearest` smallest, but at least `least`. */
+static gsl_matrix *near_distances(dadl_context *cx, const gsl_matrix *d, size_t nearest,
+                                  double least)
+{
+    gsl_matrix *near = dadl_zeros(cx, 1, d->size1);
+    for (size_t i = 0; i < d->size1; i++) {
+        const double *row = dadl_row(d, i);
+        near->data[i] = fmax(mean_of_nearest(cx, row, row, d->size2, nearest), least);
+    }
+    return near;
+}
+
+static double median_of(dadl_context *cx, const gsl_matrix *row)
+{
+    return order_statistic(cx, row->data, row->size2, row->size2 / 2);
+}
+
+/* ---- Step 1: the space ---- */
+
+/* The domains' known rows; the last is the target's.  A source of other features has none. */
+static dadl_domain *known_rows(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem)
+{
+    dadl_domain *known = DADL_NEW(cx, dadl_domain, problem->sources + 1);
+    const size_t share = DADL_MAX(SAMPLE_ROWS / problem->sources + 1,
+                                  DADL_MIN(CLASS_ROWS * problem->classes, MOST_KNOWN));
+    const size_t width = dadl_target(problem)->x->size2;
+    for (size_t d = 0; d <= problem->sources; d++) {
+        const dadl_domain *domain = &problem->domains[d];
+        known[d] = domain->x->size2 == width
+                       ? dadl_thinned_domain(cx, rng, domain, share)
+                       : (dadl_domain){.x = dadl_zeros(cx, 0, width), .y = domain->y};
+        known[d].x = dadl_narrowed(cx, problem->sparse, known[d].x);
+    }
+    return known;
+}
+
+static gsl_matrix *whitening(dadl_context *cx, const dadl_domain *known, size_t domains,
+                             size_t classes, const gsl_matrix *axes)
+{
+    gsl_matrix *within = dadl_zeros(cx, axes->size1, axes->size1);
+    size_t rows = 0;
+    for (const dadl_domain *k = known; k < known + domains; k++) {
+        const gsl_matrix *x = dadl_mul_nt(cx, k->x, axes);
+        const gsl_matrix *means = dadl_class_means(cx, x, k->y, classes);
+        const gsl_matrix *rest = dadl_difference(cx, x, dadl_pick_rows(cx, means, k->y, x->size1));
+        dadl_add(cx, within, 1, dadl_scatter(cx, rest));
+        rows += x->size1;
+    }
+    dadl_scale(within, 1 / (double)rows);
+    const double mean = dadl_trace(within) / (double)axes->size1;
+    dadl_add_diagonal(within, mean > 1e-9 ? SHRINKAGE * mean : 1);
+    return dadl_power(cx, within, -0.5);
+}
+
+/* Puts the scale and the axes into `parts`, and brings the known rows and the crowd there. */
+static void enter_space(dadl_context *cx, dadl_bundle *parts, dadl_domain *known, size_t domains,
+                        size_t classes, const gsl_matrix **crowd)
+{
+    const gsl_matrix **groups = DADL_NEW(cx, const gsl_matrix *, domains + 1);
+    for (size_t d = 0; d <= domains; d++) {
+        groups[d] = d < domains ? known[d].x : *crowd;
+    }
+    const gsl_matrix *scale = dadl_column_scale(cx, groups, domains + 1);
+    *crowd = dadl_sketch(cx, scale, *crowd, DADL_SKETCH_WIDTH, false);
+    const gsl_matrix *all = dadl_centred(cx, *crowd);
+    for (size_t d = 0; d < domains; d++) {
+        known[d].x = dadl_sketch(cx, scale, known[d].x, DADL_SKETCH_WIDTH, false);
+        all = dadl_stack(cx, all, dadl_centred(cx, known[d].x));
+    }
+    const gsl_matrix *axes = dadl_leading_axes(cx, all, DADL_SKETCH_AXES);
+    axes = dadl_mul(cx, whitening(cx, known, domains, classes, axes), axes);
+    *crowd = dadl_mul_nt(cx, *crowd, axes);
+    for (size_t d = 0; d < domains; d++) {
+        known[d].x = dadl_mul_nt(cx, known[d].x, axes);
+    }
+    dadl_put(cx, parts, "novelty_scale", scale);
+    dadl_put(cx, parts, "novelty_axes", axes);
+}
+
+/* ---- Step 2: the offset ---- */
+
+/* Returns the median distance from the crowd to the source.  With `moves`, then moves the source by
+ * the mean gap of the nearer half, which a new class is not among. */
+static double match(dadl_context *cx, gsl_matrix *source, const gsl_matrix *crowd, bool moves)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    gsl_matrix *nearness = dadl_distances2(cx, crowd, source);
+    dadl_scale(nearness, -1);
+    const size_t *nearest = dadl_best(cx, nearness);
+    double *gaps = DADL_NEW(cx, double, crowd->size1);
+    for (size_t i = 0; i < crowd->size1; i++) {
+        gaps[i] = -DADL_AT(nearness, i, nearest[i]);
+    }
+    const double median = order_statistic(cx, gaps, crowd->size1, crowd->size1 / 2);
+    gsl_matrix *offset = dadl_zeros(cx, 1, crowd->size2);
+    double matched = 0;
+    for (size_t i = 0; moves && i < crowd->size1; i++) {
+        for (size_t j = 0; gaps[i] <= median && j < crowd->size2; j++) {
+            offset->data[j] += DADL_AT(crowd, i, j) - DADL_AT(source, nearest[i], j);
+        }
+        matched += gaps[i] <= median;
+    }
+    dadl_add_row(cx, source, 1 / fmax(matched, 1), offset);
+    dadl_leave(cx, mark);
+    return median;
+}
+
+/* Trimmed iterative closest points, from two starts.  Matching the means is right if the features
+ * have shifted, and leaving them is right if the class mix has. */
+static const gsl_matrix *moved_onto(dadl_context *cx, const gsl_matrix *source,
+                                    const gsl_matrix *crowd)
+{
+    gsl_matrix *starts[2] = {dadl_copy(cx, source), dadl_centred(cx, source)};
+    dadl_add_row(cx, starts[1], 1, dadl_mean_row(cx, crowd));
+    double gaps[2] = {0, 0};
+    for (size_t s = 0; s < 2; s++) {
+        for (size_t round = 0; round <= OFFSET_ROUNDS; round++) {
+            gaps[s] = match(cx, starts[s], crowd, round < OFFSET_ROUNDS);
+        }
+    }
+    return starts[gaps[1] < gaps[0]];
+}
+
+/* ---- Steps 3 to 5 ---- */
+
+static double least_reach(const gsl_matrix *rows)
+{
+    return LEAST_REACH * sqrt((double)rows->size2);
+}
+
+static gsl_matrix *reaches(dadl_context *cx, const gsl_matrix *known, const gsl_matrix *crowd)
+{
+    const size_t covered = DADL_MIN(REACH_ROWS * crowd->size1 / known->size1, crowd->size1 / 2);
+    gsl_matrix *reach =
+        near_distances(cx, distances(cx, known, crowd), DADL_MAX(covered, 1), least_reach(known));
+    const double usual = median_of(cx, reach);
+    for (size_t j = 0; j < known->size1; j++) {
+        reach->data[j] *= pow(usual / reach->data[j], POWER);
+    }
+    return reach;
+}
+
+static gsl_matrix *remoteness(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *z,
+                              const gsl_matrix *to_crowd)
+{
+    gsl_matrix *d = distances(cx, z, dadl_get(cx, parts, "novelty_known"));
+    const gsl_matrix *reach = dadl_get(cx, parts, "novelty_reach");
+    dadl_require_shape(cx, reach, 1, d->size2);
+    for (size_t i = 0; i < d->size1; i++) {
+        for (size_t j = 0; j < d->size2; j++) {
+            DADL_AT(d, i, j) /= reach->data[j];
+        }
+    }
+    gsl_matrix *remote = near_distances(cx, d, VOUCHERS, 0);
+    const gsl_matrix *spacing = near_distances(cx, to_crowd, NEIGHBOURS, least_reach(z));
+    const double usual = dadl_get_number(cx, parts, "novelty_spacing");
+    for (size_t i = 0; i < z->size1; i++) {
+        remote->data[i] /= pow(fmin(spacing->data[i] / usual, MOST_SPARSITY), POWER);
+    }
+    return remote;
+}
+
+static gsl_matrix *smoothed(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *own,
+                            const gsl_matrix *to_crowd)
+{
+    const gsl_matrix *lent = dadl_get(cx, parts, "novelty_remoteness");
+    dadl_require_shape(cx, lent, 1, to_crowd->size2);
+    gsl_matrix *r = dadl_copy(cx, own);
+    for (size_t i = 0; i < r->size2; i++) {
+        const double near =
+            mean_of_nearest(cx, dadl_row(to_crowd, i), lent->data, lent->size2, NEIGHBOURS);
+        r->data[i] = OWN_WEIGHT * r->data[i] + (1 - OWN_WEIGHT) * near;
+    }
+    return r;
+}
+
+/* The spread is read from the lower half, which a new class leaves alone.  In many dimensions all
+ * distances are alike, and the bar is low. */
+static double bar_of(dadl_context *cx, const gsl_matrix *r)
+{
+    const double median = median_of(cx, r);
+    const double low = order_statistic(cx, r->data, r->size2, r->size2 / 6);
+    const double bar = low > 0 ? median * pow(median / low, BAR_DEVIATIONS) : MOST_BAR;
+    return fmin(fmax(bar, LEAST_BAR), MOST_BAR);
+}
+
+static void put_summary(dadl_context *cx, dadl_bundle *parts, const gsl_matrix *known,
+                        const gsl_matrix *crowd)
+{
+    const gsl_matrix *among = distances(cx, crowd, crowd);
+    dadl_put(cx, parts, "novelty_known", known);
+    dadl_put(cx, parts, "novelty_reach", reaches(cx, known, crowd));
+    dadl_put(cx, parts, "novelty_crowd", crowd);
+    dadl_put_number(cx, parts, "novelty_spacing",
+                    median_of(cx, near_distances(cx, among, NEIGHBOURS, least_reach(crowd))));
+    gsl_matrix *lent = remoteness(cx, parts, crowd, among);
+    for (size_t i = 0; i < lent->size2; i++) {
+        lent->data[i] = fmin(lent->data[i], MOST_LENT);
+    }
+    dadl_put(cx, parts, "novelty_remoteness", lent);
+    dadl_put_number(cx, parts, "novelty_bar", bar_of(cx, smoothed(cx, parts, lent, among)));
+}
+
+/* Every other row of the sources' known ones, taken from them. */
+static gsl_matrix *borrowed_rows(dadl_context *cx, dadl_domain *known, size_t sources)
+{
+    gsl_matrix *borrowed = dadl_zeros(cx, 0, known[sources].x->size2);
+    for (dadl_domain *k = known; k < known + sources; k++) {
+        const size_t rows = k->x->size1;
+        const size_t *order = dadl_argsort(cx, dadl_labels_to_matrix(cx, k->y, rows)->data, rows);
+        size_t *halves[2] = {DADL_NEW(cx, size_t, rows), DADL_NEW(cx, size_t, rows)};
+        size_t sizes[2] = {0, 0};
+        size_t *y = DADL_NEW(cx, size_t, rows);
+        for (size_t i = 0, half = 0; i < rows; i++) {
+            half = i && k->y[order[i]] == k->y[order[i - 1]] ? !half : 0; /* a class stays known */
+            y[sizes[0]] = k->y[order[i]];
+            halves[half][sizes[half]++] = order[i];
+        }
+        borrowed = dadl_stack(cx, borrowed, dadl_pick_rows(cx, k->x, halves[1], sizes[1]));
+        *k = (dadl_domain){.x = dadl_pick_rows(cx, k->x, halves[0], sizes[0]), .y = y};
+    }
+    return borrowed;
+}
+
+void dadl_learn_novelty(dadl_context *cx, dadl_bundle *parts, const dadl_problem *problem,
+                        uint64_t seed)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    const size_t sources = problem->sources;
+    gsl_rng *rng = dadl_rng(cx, seed);
+    dadl_domain *known = known_rows(cx, rng, problem);
+    const gsl_matrix *crowd = dadl_narrowed(
+        cx, problem->sparse, dadl_draw_rows(cx, rng, dadl_target(problem), SAMPLE_ROWS));
+    const bool small = crowd->size1 < LEAST_CROWD;
+    if (small) {
+        crowd = dadl_stack(cx, crowd, borrowed_rows(cx, known, sources));
+    }
+    size_t known_count = 0;
+    for (size_t d = 0; d <= sources; d++) {
+        known_count += known[d].x->size1;
+    }
+    if (known_count && crowd->size1) {
+        enter_space(cx, parts, known, sources + 1, problem->classes, &crowd);
+        const gsl_matrix *all = known[sources].x;
+        for (const dadl_domain *k = known; k < known + sources; k++) {
+            all = dadl_stack(cx, all, small || !k->x->size1 ? k->x : moved_onto(cx, k->x, crowd));
+        }
+        put_summary(cx, parts, all, crowd);
+    }
+    dadl_leave(cx, mark);
+}
+
+typedef struct {
+    const dadl_bundle *parts;
+    const gsl_matrix *x;
+    double *novelty;
+} judging;
+
+static void judge_block(dadl_context *cx, size_t first, size_t count, void *argument)
+{
+    const judging *job = argument;
+    const gsl_matrix *sketch =
+        dadl_sketch(cx, dadl_get(cx, job->parts, "novelty_scale"),
+                    dadl_rows(cx, job->x, first, count), DADL_SKETCH_WIDTH, false);
+    const gsl_matrix *z = dadl_mul_nt(cx, sketch, dadl_get(cx, job->parts, "novelty_axes"));
+    const gsl_matrix *to_crowd = distances(cx, z, dadl_get(cx, job->parts, "novelty_crowd"));
+    const gsl_matrix *r =
+        smoothed(cx, job->parts, remoteness(cx, job->parts, z, to_crowd), to_crowd);
+    const double bar = dadl_get_number(cx, job->parts, "novelty_bar");
+    for (size_t i = 0; i < count; i++) {
+        job->novelty[first + i] = 1 - 1 / (1 + pow(r->data[i] / bar, 2));
+        if (isnan(job->novelty[first + i])) {
+            dadl_fail(cx, "the model's summary of its rows is damaged; fit it again");
+        }
+    }
+}
+
+double *dadl_novelty_of(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *x)
+{
+    if (!dadl_find(parts, "novelty_known")) {
+        dadl_fail(cx, "the model keeps no summary of its rows to judge novelty by, as none of "
+                      "format 1 does; fit it again");
+    }
+    judging job = {parts, x, DADL_NEW(cx, double, x->size1)};
+    dadl_parallel(cx, x->size1, BLOCK, judge_block, &job);
+    return job.novelty;
+}

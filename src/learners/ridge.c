@@ -1,0 +1,84 @@
+/* Kernel ridge regression on one-hot labels.
+ *
+ *     minimise sum_i v_i |Y_i - F_i W|^2 + ridge |W|^2
+ *
+ *     F  N x rank        the rows in the kernel's feature space
+ *     Y  N x classes     the labels, one-hot
+ *     v  N               the rows' weights
+ *     W  rank x classes  the weights; a row's scores are its features times W
+ *
+ * It has SDDL's kernels, defaults and preprocessing, and no adaptation.  So what separates a
+ * control from SDDL is the method and not the features.
+ *
+ * Saunders, Gammerman and Vovk, "Ridge regression learning algorithm in dual variables",
+ * ICML 1998. */
+#include "learners/ridge.h"
+
+#include "core/labels.h"
+#include "solvers/kernel_ridge.h"
+
+#include <math.h>
+
+const dadl_parameter dadl_ridge_parameters[] = {
+    DADL_KERNEL_PARAMETER,
+    {"ridge", DADL_REAL, "0.1", 1e-8, 1e8, NULL, "penalty, as a share of the mean of k(x, x)"},
+    DADL_LANDMARKS_PARAMETER,
+    {0},
+};
+
+/* With the whole kernel matrix at hand: R (R K R + ridge I)^-1 R Y, where R = diag(v)^1/2. */
+static gsl_matrix *dual_weights(dadl_context *cx, const gsl_matrix *k, dadl_domain d,
+                                size_t classes, double ridge)
+{
+    gsl_matrix *y = dadl_one_hot(cx, d.y, k->size1, classes);
+    double *roots = DADL_NEW(cx, double, k->size1);
+    for (size_t i = 0; i < k->size1; i++) {
+        roots[i] = d.weights ? sqrt(d.weights[i]) : 1;
+    }
+    if (d.weights) {
+        gsl_matrix *weighted = dadl_copy(cx, k);
+        dadl_scale_rows(weighted, roots);
+        dadl_scale_columns(weighted, roots);
+        dadl_scale_rows(y, roots);
+        k = weighted;
+    }
+    const dadl_kernel_ridge regression = dadl_kernel_ridge_new(cx, k, k, ridge);
+    gsl_matrix *w = dadl_kernel_ridge_weights(cx, &regression, y);
+    dadl_scale_columns(w, roots);
+    return w;
+}
+
+void dadl_ridge_store(dadl_context *cx, dadl_model *model, size_t map, const dadl_lift *lift,
+                      dadl_domain training, double ridge)
+{
+    const size_t classes = dadl_classes(cx, model);
+    const gsl_matrix *x = training.x;
+    const gsl_matrix *w = NULL;
+    ridge *= lift->unit;
+    if (lift->complete) {
+        w = dual_weights(cx, lift->rows, training, classes, ridge);
+    } else if (!lift->anchors && x->size1 < x->size2) {
+        w = dadl_mul(cx, dual_weights(cx, dadl_gram(cx, x), training, classes, ridge), x);
+    } else {
+        const dadl_lift_sums sums = dadl_sum_lift(cx, lift, training.y, classes, training.weights);
+        const gsl_matrix *among =
+            lift->anchors ? dadl_kernel_matrix(cx, lift->kernel, lift->anchors, lift->anchors)
+                          : dadl_identity(cx, x->size2);
+        w = dadl_kernel_ridge_of_sums(cx, sums.scatter, sums.class_sums, among, ridge);
+    }
+    dadl_map_store(cx, model, map, lift, w);
+    dadl_store_seen(cx, model, training.y, x->size1);
+}
+
+void dadl_ridge_fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
+                    dadl_domain training, gsl_rng *rng)
+{
+    dadl_decide_kernel(cx, model, &training, 1, problem->histograms);
+    const dadl_lift lift = dadl_lift_in_blocks(cx, model, training.x, rng);
+    dadl_ridge_store(cx, model, 0, &lift, training, dadl_real(cx, model, "ridge"));
+}
+
+gsl_matrix *dadl_ridge_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+{
+    return dadl_rule_out_unseen(cx, model, dadl_map_apply(cx, model, 0, x));
+}

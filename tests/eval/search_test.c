@@ -1,0 +1,124 @@
+#include "core/labels.h"
+#include "eval/search.h"
+#include "eval/validate.h"
+#include "learners/nearest.h"
+#include "support/support.h"
+
+#include <omp.h>
+
+/* Nearest neighbour on the first `features` columns; it fails when asked for 13. */
+static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
+{
+    (void)rng;
+    if (dadl_integer(cx, model, "features") == 13) {
+        dadl_fail(cx, "thirteen is unlucky");
+    }
+    const dadl_domain all = dadl_pool_all(cx, problem);
+    dadl_nearest_store(cx, model, dadl_columns(cx, all.x, 0, dadl_integer(cx, model, "features")),
+                       all.y);
+}
+
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+{
+    return dadl_nearest_score(cx, model,
+                              dadl_columns(cx, x, 0, dadl_integer(cx, model, "features")));
+}
+
+static const dadl_method blinkered = {
+    .name = "blinkered",
+    .parameters = (const dadl_parameter[]){{"features", DADL_INTEGER, "1", 1, 13, NULL, ""},
+                                           {"idle", DADL_INTEGER, "0", 0, 9, NULL, ""},
+                                           {0}},
+    .preprocess_histograms = "none",
+    .preprocess_others = "none",
+    .fit = fit,
+    .score = score,
+};
+
+static toy noisy_toy(dadl_context *cx, gsl_rng *rng, size_t target_labels)
+{
+    toy_shape shape = easy_shape();
+    shape.sources = 2;
+    shape.noise = 0.8;
+    shape.target_labels = target_labels;
+    return make_toy(cx, rng, shape);
+}
+
+static const char *searched(dadl_context *cx, const toy *t, const char *const *features,
+                            size_t count)
+{
+    const dadl_axis axes[] = {{"features", features, count},
+                              {"idle", (const char *[]){"7", "3"}, 2}};
+    dadl_model *model = dadl_model_new(cx, &blinkered);
+    dadl_search(cx, model, &t->problem, axes, 2, 1);
+    cr_expect(dadl_is(cx, model, "features", "12") && dadl_is(cx, model, "idle", "7"));
+    return dadl_get_text(cx, model->parts, "note_search");
+}
+
+CASE(search, cross_validation_finds_the_best_point_and_passes_over_failures)
+{
+    const toy t = noisy_toy(cx, rng, 8);
+    const char *note = searched(cx, &t, (const char *[]){"1", "13", "12"}, 3);
+    cr_expect(strstr(note, "features=12 idle=7 of 6 candidates (2 failed) by 5-fold "
+                           "cross-validation on 24 labelled target rows"),
+              "%s", note);
+}
+
+CASE(search, reverse_validation_stands_in_when_labels_are_too_few)
+{
+    for (size_t labels = 0; labels <= 1; labels++) {
+        const toy t = noisy_toy(cx, rng, labels);
+        cr_expect(strstr(searched(cx, &t, (const char *[]){"1", "12"}, 2), "reverse validation"));
+    }
+}
+
+CASE(search, thread_count_changes_nothing)
+{
+    const toy t = noisy_toy(cx, rng, 4);
+    omp_set_num_threads(1);
+    const char *one = searched(cx, &t, (const char *[]){"1", "12"}, 2);
+    omp_set_num_threads(3);
+    cr_expect_str_eq(searched(cx, &t, (const char *[]){"1", "12"}, 2), one);
+}
+
+REFUSAL(search, gives_the_reason_when_every_point_fails, "thirteen is unlucky")
+{
+    const toy t = noisy_toy(cx, rng, 4);
+    searched(cx, &t, (const char *[]){"13"}, 1);
+}
+
+REFUSAL(search, checks_values_first, "from 1 to 13")
+{
+    const toy t = noisy_toy(cx, rng, 4);
+    searched(cx, &t, (const char *[]){"12", "14"}, 2);
+}
+
+/* Nearest neighbour would get every row right if it had been shown that row's label. */
+CASE(validate, held_out_labels_do_not_reach_the_method)
+{
+    for (size_t labels = 0; labels <= 40; labels += 40) {
+        toy_shape shape = easy_shape();
+        shape.noise = 1000;
+        shape.source_rows = 40;
+        shape.target_labels = labels;
+        const toy t = make_toy(cx, rng, shape);
+        const dadl_plan plan = dadl_plan_validation(cx, &t.problem, 1);
+        size_t rows = 0;
+        size_t right = 0;
+        for (size_t round = 0; round < plan.folds; round++) {
+            const dadl_merit m = dadl_validate(cx, dadl_model_new(cx, &blinkered), &plan, round);
+            rows += m.rows;
+            right += m.right;
+        }
+        cr_expect(plan.reverse == !labels && rows == 120 && plan.rows == 120);
+        cr_expect(right < 60, "%zu of 120 rows of noise were right", right);
+    }
+}
+
+REFUSAL(validate, needs_rows_to_hold_out, "too few rows")
+{
+    toy_shape shape = easy_shape();
+    shape.source_rows = shape.target_labels = 1;
+    const toy t = make_toy(cx, rng, shape);
+    dadl_plan_validation(cx, &t.problem, 1);
+}
