@@ -193,9 +193,11 @@ static dadl_inputs encode_all(dadl_context *cx, dadl_classifier *classifier, con
     dadl_reconcile(cx, o->tables, o->sources + o->has_target);
     if (!o->has_target) {
         o->tables[o->sources] = dadl_table_pick_rows(cx, &o->tables[o->sources - 1], NULL, 0);
-        o->tables[o->sources].notices = (dadl_texts){0};
     }
+    dadl_log *log = dadl_log_new(cx);
+    dadl_log *outer = dadl_listen(cx, log);
     const dadl_encoding encoding = dadl_fit_encoder(cx, parts, o->tables, o->sources + 1);
+    dadl_listen(cx, NULL); /* the summary counts the gaps */
     dadl_table *encoded = DADL_NEW(cx, dadl_table, o->sources + 1);
     for (size_t d = 0; d < o->sources + o->has_target; d++) {
         encoded[d] = dadl_encode(cx, parts, d, &o->tables[d]);
@@ -203,11 +205,12 @@ static dadl_inputs encode_all(dadl_context *cx, dadl_classifier *classifier, con
     if (!o->has_target) {
         encoded[o->sources] = dadl_table_pick_rows(cx, &encoded[o->sources - 1], NULL, 0);
     }
+    dadl_listen(cx, outer);
     note_tables(cx, classifier, encoded, o->sources);
     dadl_add_note(cx, classifier, encoding.summary);
-    for (size_t k = 0; k < encoding.notices.count; k++) {
-        (o->from_file ? dadl_add_note : dadl_add_warning)(cx, classifier,
-                                                          encoding.notices.texts[k]);
+    for (size_t k = 0; k < log->count; k++) {
+        const dadl_message *m = log->messages[k];
+        (o->from_file ? dadl_note : dadl_warn)(cx, m->code, m->place, "%s", m->text);
     }
     const dadl_inputs inputs = dadl_inputs_of(cx, encoded, o->weights, o->sources);
     dadl_voice_doubts(cx, classifier, &inputs, o->marks_stated);
@@ -295,12 +298,16 @@ dadl_table dadl_rows_for(dadl_context *cx, dadl_classifier *classifier, dadl_fra
                          size_t domain)
 {
     const dadl_model *model = dadl_model_with(cx, classifier, domain);
+    dadl_log *log = dadl_log_new(cx);
+    dadl_log *outer = dadl_listen(cx, log);
     dadl_table given = dadl_table_of_frame(cx, classifier, frame, (dadl_purpose){model, domain});
     unlabel(cx, &given, dadl_inherited(cx, classifier, model, "unlabelled"));
     const dadl_table rows = dadl_encode(cx, model->parts, domain, &given);
-    for (size_t k = 0; k < rows.notices.count; k++) {
-        if (!frame->reader || is_news(cx, frame, rows.notices.texts[k])) {
-            dadl_add_warning(cx, classifier, rows.notices.texts[k]);
+    dadl_listen(cx, outer);
+    for (size_t k = 0; k < log->count; k++) {
+        const dadl_message *m = log->messages[k];
+        if (!frame->reader || is_news(cx, frame, m->text)) {
+            dadl_warn(cx, m->code, m->place, "%s", m->text);
         }
     }
     return rows;

@@ -59,9 +59,6 @@ static void predict_data(dadl_context *cx, dadl_classifier *classifier, void *ar
     const dadl_mark mark = dadl_enter(cx);
     const dadl_table given = {.x = dadl_view_data(cx, r->data, "data"), .path = "data"};
     const dadl_table rows = dadl_encode(cx, model->parts, dadl_sources(cx, model), &given);
-    for (size_t k = 0; k < rows.notices.count; k++) {
-        dadl_add_warning(cx, classifier, rows.notices.texts[k]);
-    }
     answer(cx, classifier, &rows, r);
     dadl_leave(cx, mark);
 }

@@ -157,10 +157,9 @@ static void find_numeric_headers(dadl_context *cx, dadl_table *tables, size_t co
         if (!names || other == tables + count) {
             continue;
         }
-        dadl_add_text(cx, &table->notices,
-                      dadl_format(cx,
-                                  "%s: line %zu was taken for the names of the columns, as in %s",
-                                  table->path, table->lines[0], other->path));
+        dadl_note(cx, "header", table->path,
+                  "line %zu was taken for the names of the columns, as in %s", table->lines[0],
+                  other->path);
         size_t *rest = DADL_NEW(cx, size_t, table->x->size1);
         for (size_t i = 0; i < table->x->size1; i++) {
             rest[i] = i + 1;
@@ -201,10 +200,9 @@ static void cut_to_shared(dadl_context *cx, dadl_table *tables, size_t count)
         }
         if (found > 0 && found < width) {
             *table = dadl_table_pick_columns(cx, table, shared, found);
-            dadl_add_text(
-                cx, &table->notices,
-                dadl_format(cx, "%s: left out %zu of its %zu features, which another file lacks",
-                            table->path, width - found, width));
+            dadl_note(cx, "unshared-columns", table->path,
+                      "left out %zu of its %zu features, which another file lacks", width - found,
+                      width);
         }
     }
 }

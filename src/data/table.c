@@ -2,6 +2,7 @@
 
 #include "core/limits.h"
 #include "core/text.h"
+#include "core/wording.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -124,7 +125,8 @@ dadl_table dadl_table_pick_rows(dadl_context *cx, const dadl_table *table, const
     }
     part.labels = pick(cx, table->labels, sizeof(char *), rows, count);
     part.ids = pick(cx, table->ids, sizeof(char *), rows, count);
-    part.domains = pick(cx, table->domains, sizeof(char *), rows, count);
+#define PICK(option, list, type) part.list = pick(cx, table->list, sizeof(type), rows, count);
+    DADL_SIDE_COLUMNS(PICK)
     part.kept = pick(cx, table->kept, table->kept_names.count * sizeof(char *), rows, count);
     part.lines = pick(cx, table->lines, sizeof(size_t), rows, count);
     return part;
@@ -168,7 +170,8 @@ dadl_table *dadl_split_table(dadl_context *cx, const dadl_table *table, const ch
                              size_t *count)
 {
     if (!table->domains) {
-        dadl_fail(cx, "%s: has no domain column; name one with --domain", table->path);
+        dadl_fail(cx, "%s: has no domain column; name one with " DADL_OPTION("domain"),
+                  table->path);
     }
     const size_t rows = dadl_table_rows(table);
     double *codes = DADL_NEW(cx, double, rows);
@@ -176,7 +179,7 @@ dadl_table *dadl_split_table(dadl_context *cx, const dadl_table *table, const ch
     if (values.count < 2 || values.count > MOST_DOMAINS) {
         dadl_fail(cx,
                   "%s: the domain column has %zu distinct value%s, and needs from 2 to %d; name "
-                  "another with --domain",
+                  "another with " DADL_OPTION("domain"),
                   table->path, values.count, values.count == 1 ? "" : "s", MOST_DOMAINS);
     }
     char number[DADL_NUMBER_SIZE];
@@ -201,13 +204,11 @@ dadl_table *dadl_split_table(dadl_context *cx, const dadl_table *table, const ch
         }
         parts[d] = dadl_table_pick_rows(cx, table, members, size);
         parts[d].path = dadl_format(cx, "%s (%.80s)", table->path, values.texts[value]);
-        parts[d].notices = d == 0 ? table->notices : (dadl_texts){0};
         homeless -= size;
     }
     if (homeless) {
-        dadl_add_text(cx, &parts[0].notices,
-                      dadl_format(cx, "%s: left out %zu row%s without a domain", table->path,
-                                  homeless, homeless == 1 ? "" : "s"));
+        dadl_note(cx, "no-domain", table->path, "left out %s without a domain",
+                  dadl_counted(cx, homeless, "row"));
     }
     *count = values.count;
     return parts;

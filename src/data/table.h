@@ -5,6 +5,7 @@
 #ifndef DADL_DATA_TABLE_H
 #define DADL_DATA_TABLE_H
 
+#include "core/message.h"
 #include "core/sparse.h"
 
 enum { DADL_NUMBER_SIZE = 32 };
@@ -41,7 +42,7 @@ typedef struct {
     /* Beside the features.  Each list has an entry a row, or is NULL. */
     const char **ids;      /* row names, as R and pandas write them */
     const char **domains;  /* the domain column */
-    const char **groups;   /* the patient or unit that a row belongs to */
+    const char **groups;   /* the patient or unit of a row; "" if it stands alone */
     const double *weights; /* in fitting; none is negative */
     const char **kept;     /* row by row, the cells of the columns to keep, as written */
     dadl_texts kept_names; /* of those columns */
@@ -55,9 +56,16 @@ typedef struct {
     bool sparse;          /* svmlight: the file may never mention its last columns */
     bool zero_based;      /* svmlight: its indices were taken to start at 0 */
     bool transposed;      /* its features were the file's rows */
-    dadl_texts notices;   /* what was decided in reading or encoding it, for the user */
     dadl_texts unmatched; /* columns that the options name and the file lacks */
 } dadl_table;
+
+/* The columns that say something of a row, and are no features: X(the option that names the column,
+ * the table's list, the type of an entry).  The readers fill a list that is added here, and picking
+ * rows carries it. */
+#define DADL_SIDE_COLUMNS(X)                                                                       \
+    X(domain, domains, const char *)                                                               \
+    X(group, groups, const char *)                                                                 \
+    X(weight, weights, double)
 
 size_t dadl_table_rows(const dadl_table *table);
 size_t dadl_table_width(const dadl_table *table);
@@ -78,7 +86,7 @@ dadl_table dadl_dense_table(dadl_context *cx, const dadl_table *table);
 
 /* A table for each value of `domains`: the sources in order of appearance, then the target, whose
  * value is `to`.  Fails if no row or every row has that value.  Rows without a value are left out,
- * with a notice.  Each table's `domains` holds its own value. */
+ * with a note.  Each table's `domains` holds its own value. */
 dadl_table *dadl_split_table(dadl_context *cx, const dadl_table *table, const char *to,
                              size_t *count);
 

@@ -190,17 +190,15 @@ dadl_table dadl_encode(dadl_context *cx, const dadl_bundle *parts, size_t domain
         encoded.positions = NULL;
     }
     if (seen.gaps) {
-        dadl_add_text(cx, &encoded.notices,
-                      dadl_format(cx, "%s: gaps were filled with values from training", raw.path));
+        dadl_warn(cx, "gaps", raw.path, "gaps were filled with values from training");
     }
     for (size_t j = 0, named = 0; j < layout.width && named < MOST_NAMED; j++) {
         if (seen.novel[j]) {
             named++;
-            dadl_add_text(cx, &encoded.notices,
-                          dadl_format(cx,
-                                      "%s: %s has values that were rare or absent in training, "
-                                      "which count as none of its categories",
-                                      raw.path, dadl_column_name(cx, &raw, j)));
+            dadl_warn(cx, "new-values", raw.path,
+                      "%s has values that were rare or absent in training, "
+                      "which count as none of its categories",
+                      dadl_column_name(cx, &raw, j));
         }
     }
     return encoded;

@@ -11,7 +11,6 @@
 
 typedef struct {
     const char *summary; /* one line on what the columns became; NULL if all are plain numbers */
-    dadl_texts notices;  /* the tables' own, then a line for each decision */
 } dadl_encoding;
 
 /* Learns from the sources and then the target, whose like columns must be in one order, as
@@ -24,7 +23,7 @@ dadl_encoding dadl_fit_encoder(dadl_context *cx, dadl_bundle *parts, const dadl_
 /* A table of domain `domain`, from training or later, as finite numbers, with its labels and all
  * else that belongs to its rows.  Columns are found by name if both sides have names.  The result
  * shares the table's cells if there is nothing to change, and so a compressed table stays so.  It
- * gains a notice, the same for every block of a file, for gaps and for each column with new values.
+ * warns, alike for every block of a file, of gaps and of each column with new values.
  * If `parts` has no `encoder_` entries, as in format 1, numbers pass through, and a gap or a text
  * is a failure. */
 dadl_table dadl_encode(dadl_context *cx, const dadl_bundle *parts, size_t domain,

@@ -112,20 +112,20 @@ static const char *summary_of(dadl_context *cx, const account *a)
 static void tell(dadl_context *cx, const dadl_like_tables *like, bool all, const account *a,
                  dadl_encoding *encoding)
 {
+    const char *why = "it has none";
     for (const omission *o = a->omissions; o < a->omissions + a->reasons; o++) {
         const char *more =
             o->count > MOST_LISTED ? dadl_format(cx, " and %zu more", o->count - MOST_LISTED) : "";
-        dadl_add_text(cx, &encoding->notices,
-                      dadl_format(cx, "left out %s%s: %s",
-                                  dadl_join(cx, o->names, DADL_MIN(o->count, (size_t)MOST_LISTED)),
-                                  more, o->reason));
+        why = dadl_format(cx, "left out %s%s: %s",
+                          dadl_join(cx, o->names, DADL_MIN(o->count, (size_t)MOST_LISTED)), more,
+                          o->reason);
+        dadl_note(cx, "left-out", NULL, "%s", why);
     }
     if (a->numeric + a->categorical == 0) {
         dadl_fail(
             cx,
             "%s: no column can be a feature (%s); give each sample at least one number or category",
-            like->tables->path,
-            a->reasons ? encoding->notices.texts[encoding->notices.count - 1] : "it has none");
+            like->tables->path, why);
     }
     if (a->categorical + a->left_out + a->gaps > 0) {
         const char *line = dadl_format(cx, "columns%s%s: %s", all ? "" : " of ",
@@ -135,8 +135,7 @@ static void tell(dadl_context *cx, const dadl_like_tables *like, bool all, const
     }
 }
 
-static dadl_column_plan *plan_columns(dadl_context *cx, const dadl_like_tables *like, account *a,
-                                      dadl_texts *notices)
+static dadl_column_plan *plan_columns(dadl_context *cx, const dadl_like_tables *like, account *a)
 {
     const size_t *gaps = count_gaps(cx, like);
     dadl_column_plan *plans = DADL_NEW(cx, dadl_column_plan, like->tables->x->size2);
@@ -152,14 +151,12 @@ static dadl_column_plan *plan_columns(dadl_context *cx, const dadl_like_tables *
         a->indicators += plan.values.count;
         a->gaps += plan.gaps;
         if (plan.notice && a->remarks++ < MOST_LISTED) {
-            dadl_add_text(cx, notices,
-                          dadl_format(cx, "%s %s", column_name(cx, like, j), plan.notice));
+            dadl_note(cx, "categories", NULL, "%s %s", column_name(cx, like, j), plan.notice);
         }
     }
     if (a->remarks > MOST_LISTED) {
-        dadl_add_text(cx, notices,
-                      dadl_format(cx, "%zu more columns have new, rare or twice-spelt values",
-                                  a->remarks - MOST_LISTED));
+        dadl_note(cx, "categories", NULL, "%zu more columns have new, rare or twice-spelt values",
+                  a->remarks - MOST_LISTED);
     }
     return plans;
 }
@@ -212,7 +209,7 @@ static void fit_like(dadl_context *cx, dadl_bundle *parts, const dadl_table *tab
     }
     const dadl_like_tables like = {own, size, members[size - 1] + 1 == count};
     account *a = DADL_NEW(cx, account, 1);
-    const dadl_column_plan *plans = plan_columns(cx, &like, a, &encoding->notices);
+    const dadl_column_plan *plans = plan_columns(cx, &like, a);
     tell(cx, &like, size == count, a, encoding);
     for (size_t m = 0; m < size; m++) {
         const dadl_recipe recipe = recipe_of(cx, plans, own->x->size2, a, m);
@@ -222,19 +219,17 @@ static void fit_like(dadl_context *cx, dadl_bundle *parts, const dadl_table *tab
 
 /* Methods take features of one width for the same features, which here would be an accident. */
 static void note_equal_widths(dadl_context *cx, const dadl_bundle *parts, const dadl_table *tables,
-                              size_t count, dadl_texts *notices)
+                              size_t count)
 {
     const dadl_table *target = &tables[count - 1];
     const gsl_matrix *theirs = dadl_get_recipe(cx, parts, count - 1).fills;
     for (size_t d = 0; theirs && d + 1 < count; d++) {
         const gsl_matrix *ours = dadl_get_recipe(cx, parts, d).fills;
         if (ours && ours->size2 == theirs->size2 && !are_like(cx, &tables[d], target)) {
-            dadl_add_text(
-                cx, notices,
-                dadl_format(cx,
-                            "%s and %s have unlike columns that make equally many features, which "
-                            "are taken by position; give like columns the same names",
-                            tables[d].path, target->path));
+            dadl_note(cx, "by-position", NULL,
+                      "%s and %s have unlike columns that make equally many features, which "
+                      "are taken by position; give like columns the same names",
+                      tables[d].path, target->path);
             return;
         }
     }
@@ -270,15 +265,10 @@ dadl_encoding dadl_fit_encoder(dadl_context *cx, dadl_bundle *parts, const dadl_
     const dadl_mark mark = dadl_enter(cx);
     dadl_encoding encoding = {0};
     for (size_t d = 0; d < count; d++) {
-        for (size_t k = 0; k < tables[d].notices.count; k++) {
-            dadl_add_text(cx, &encoding.notices, tables[d].notices.texts[k]);
-        }
         if (dadl_table_rows(&tables[d]) > 1 && ends_in_totals(&tables[d])) {
-            dadl_add_text(cx, &encoding.notices,
-                          dadl_format(cx,
-                                      "%s: the last row looks like totals, but was read as a "
-                                      "sample; remove it if it is none",
-                                      tables[d].path));
+            dadl_note(cx, "totals", tables[d].path,
+                      "the last row looks like totals, but was read as a "
+                      "sample; remove it if it is none");
         }
     }
     dadl_put_layouts(cx, parts, tables, count);
@@ -296,9 +286,7 @@ dadl_encoding dadl_fit_encoder(dadl_context *cx, dadl_bundle *parts, const dadl_
             fit_like(cx, parts, tables, count, members, size, &encoding);
         }
     }
-    note_equal_widths(cx, parts, tables, count, &encoding.notices);
-    dadl_put_texts(cx, said, "notices", encoding.notices.texts, encoding.notices.count);
-    encoding.notices.texts = dadl_find(said, "notices")->texts;
+    note_equal_widths(cx, parts, tables, count);
     if (encoding.summary) {
         dadl_put_text(cx, said, "summary", encoding.summary);
         encoding.summary = dadl_get_text(cx, said, "summary");

@@ -124,15 +124,15 @@ static const bool *read_attributes(dadl_context *cx, arff *file)
         } else if (*file->rest != '@' && file->count == 0) {
             bad_line(cx, file,
                      "is not ARFF, which starts with @relation and @attribute lines; give the real "
-                     "format with --format");
+                     "format with " DADL_OPTION("format"));
         }
         data = accept_keyword(file, "@data");
     }
     if (!data || file->count == 0) {
-        dadl_fail(
-            cx,
-            "%s: has no %s line, which ARFF needs; add it, or give the real format with --format",
-            file->stream->path, data ? "@attribute" : "@data");
+        dadl_fail(cx,
+                  "%s: has no %s line, which ARFF needs; add it, or give the real format "
+                  "with " DADL_OPTION("format"),
+                  file->stream->path, data ? "@attribute" : "@data");
     }
     file->names = dadl_texts_of(cx, names, file->count);
     file->defaults = dadl_texts_of(cx, defaults, file->count);

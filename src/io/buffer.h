@@ -2,7 +2,7 @@
 #ifndef DADL_IO_BUFFER_H
 #define DADL_IO_BUFFER_H
 
-#include "core/context.h"
+#include "core/message.h"
 
 /* Belongs to the scope that made it, whichever scope it grows in.  Growing may move `bytes`. */
 typedef struct {

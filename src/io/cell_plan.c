@@ -76,19 +76,43 @@ static void find_ignored(dadl_context *cx, dadl_reader *reader, const dadl_heade
     }
 }
 
-static void find_asides(dadl_context *cx, dadl_reader *reader, dadl_cell_plan *plan)
+/* Of the side columns only the domain's must be in every file.  A later file that has only the
+ * features has none, whatever their numbers. */
+static size_t find_side(dadl_context *cx, dadl_reader *reader, const dadl_header *header, size_t k)
+{
+    const char *name = *dadl_side_at(&reader->options, k).column;
+    const dadl_layout *like = reader->options.like;
+    if (name && k == DADL_ROW_domain) {
+        return required_column(cx, reader, header, "domain column", name);
+    }
+    if (!name || (like && header->count == like->width)) {
+        return DADL_NOWHERE;
+    }
+    const size_t j = column_of(header, name);
+    if (j == DADL_NOWHERE && !like) {
+        dadl_add_text(cx, &reader->head.unmatched, name);
+    }
+    return j;
+}
+
+static void find_asides(dadl_context *cx, dadl_reader *reader, dadl_cell_plan *plan, bool *used)
 {
     const dadl_header *header = &plan->header;
-    const char *domain = reader->options.domain;
     const dadl_texts kept = dadl_list_of(cx, reader->options.keep);
     reader->asides = DADL_NEW(cx, const char *, DADL_ROW_KEPT + kept.count);
     plan->asides = DADL_NEW(cx, size_t, DADL_ROW_KEPT + kept.count);
     plan->asides[DADL_ROW_NAME] = header->names && !*header->names[0] ? 0 : DADL_NOWHERE;
-    plan->asides[DADL_ROW_DOMAIN] =
-        domain ? required_column(cx, reader, header, "domain column", domain) : DADL_NOWHERE;
-    if (domain && plan->asides[DADL_ROW_DOMAIN] == plan->label) {
-        dadl_fail(cx, "%s: '%.80s' cannot be both the label and the domain; name two columns",
-                  reader->head.path, domain);
+    for (size_t k = DADL_ROW_NAME + 1; k < DADL_ROW_KEPT; k++) {
+        const size_t j = plan->asides[k] = find_side(cx, reader, header, k);
+        if (j == DADL_NOWHERE) {
+            continue;
+        }
+        used[j] = true;
+        if (j == plan->label) {
+            const dadl_side side = dadl_side_at(&reader->options, k);
+            dadl_fail(cx, "%s: '%.80s' cannot be both the label and the %s; name two columns",
+                      reader->head.path, *side.column, side.option);
+        }
     }
     for (size_t k = 0; k < kept.count; k++) {
         const size_t j = required_column(cx, reader, header, "column", kept.texts[k]);
@@ -207,7 +231,7 @@ static void name_features(dadl_context *cx, dadl_reader *reader, const dadl_cell
             (repeated[j] || (k < reader->width && by_default && !strcasecmp(names[j], "label")))) {
             dadl_fail(cx,
                       "%s: more than one column is named '%.80s'; give each its own name, or leave "
-                      "them out with --ignore",
+                      "them out with " DADL_OPTION("ignore"),
                       reader->head.path, names[j]);
         }
         if (k < reader->width) {
@@ -253,10 +277,7 @@ dadl_cell_plan dadl_plan_cells(dadl_context *cx, dadl_reader *reader, const dadl
         plan.label = ignored ? DADL_NOWHERE : plan.label;
     }
     drop_empty_end(records, reader->options.like, &plan);
-    find_asides(cx, reader, &plan);
-    if (plan.asides[DADL_ROW_DOMAIN] != DADL_NOWHERE) {
-        used[plan.asides[DADL_ROW_DOMAIN]] = true;
-    }
+    find_asides(cx, reader, &plan, used);
     find_features(cx, reader, &plan, used);
     describe_features(cx, reader, records, &plan);
     return plan;

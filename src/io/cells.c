@@ -17,7 +17,7 @@ typedef struct {
     bool waiting;         /* it has yet to be given, after its rows of empty cells */
     dadl_buffer *last;    /* its last cell, less a full stop */
     char decimal;         /* '.' or ',' once a number has shown which; a file has one kind */
-    char label[DADL_NUMBER_SIZE], domain[DADL_NUMBER_SIZE];
+    char label[DADL_NUMBER_SIZE], sides[DADL_ROW_KEPT][DADL_NUMBER_SIZE];
 } cell_table;
 
 /* The cell with a point for its comma, or the cell itself. */
@@ -121,8 +121,9 @@ static const char *label_of(dadl_context *cx, cell_table *table, bool after_trai
         dadl_named_column(table->no_labels.texts, table->no_labels.count, cell) == DADL_NOWHERE) {
         bad_cell(cx, table, table->plan.label,
                  dadl_format(cx,
-                             "could be a class or a missing label; add --unlabelled '%s' if such "
-                             "rows have no label, or rename the class",
+                             "could be a class or a missing label; add " DADL_OPTION_AS(
+                                 "unlabelled", "'%s'") " if such "
+                                                       "rows have no label, or rename the class",
                              cell));
     }
     return "";
@@ -147,16 +148,38 @@ static bool advance(dadl_context *cx, cell_table *table)
     return true;
 }
 
-static void read_asides(dadl_reader *reader, cell_table *table, bool empty)
+/* A later file's weights play no part in its answers, so there a gap counts as 1. */
+static double weight_of(dadl_context *cx, const dadl_reader *reader, cell_table *table,
+                        const char *cell)
+{
+    const char *problem = NULL;
+    double value = 0;
+    if (parse_cell(table, cell, &value, &problem) && !problem && value >= 0) {
+        return value;
+    }
+    if (!reader->options.like) {
+        bad_cell(cx, table, table->plan.asides[DADL_ROW_weight],
+                 problem ? problem : "is no weight; give each row a number from 0 up");
+    }
+    return 1;
+}
+
+static void read_asides(dadl_context *cx, dadl_reader *reader, cell_table *table, bool empty)
 {
     for (size_t k = 0; k < DADL_ROW_KEPT + reader->head.kept_names.count; k++) {
         const size_t j = table->plan.asides[k];
-        reader->asides[k] = j == DADL_NOWHERE ? NULL : empty ? "" : table->record.cells[j];
-    }
-    const char **domain = &reader->asides[DADL_ROW_DOMAIN];
-    if (*domain) { /* "NA" may be North America */
-        const bool none = strcmp(*domain, "?") == 0 || is_marked(reader, DADL_NOWHERE, *domain);
-        *domain = none ? "" : plain_cell(table, *domain, table->domain);
+        const char *cell = j == DADL_NOWHERE ? NULL : empty ? "" : table->record.cells[j];
+        if (cell && k == DADL_ROW_weight) {
+            reader->numbers[k] = weight_of(cx, reader, table, cell);
+        } else if (cell && k != DADL_ROW_NAME && k < DADL_ROW_KEPT) {
+            /* The domain "NA" may be North America. */
+            const bool none =
+                k == DADL_ROW_domain ? strcmp(cell, "?") == 0 : dadl_means_missing(cell);
+            cell = none || is_marked(reader, DADL_NOWHERE, cell)
+                       ? ""
+                       : plain_cell(table, cell, table->sides[k]);
+        }
+        reader->asides[k] = cell;
     }
 }
 
@@ -167,8 +190,9 @@ static bool next_row(dadl_context *cx, dadl_reader *reader, double *row, const c
     const dadl_layout *like = reader->options.like;
     if (!table->waiting && !advance(cx, table)) {
         if (like && like->fills_gaps && table->records->ends_empty) {
-            reader->caveat = "the rows of empty cells at its end were taken for padding, and have "
-                             "no answer; write NA in them if they are samples";
+            dadl_warn(cx, "padding", reader->head.path,
+                      "the rows of empty cells at its end were taken for padding, and have "
+                      "no answer; write NA in them if they are samples");
         }
         return false;
     }
@@ -182,10 +206,11 @@ static bool next_row(dadl_context *cx, dadl_reader *reader, double *row, const c
     for (size_t k = 0; k < plan->blank_count; k++) {
         if (*table->record.cells[plan->blanks[k]]) {
             bad_cell(cx, table, plan->blanks[k],
-                     "is in a column without a name; name it, or give its number to --ignore");
+                     "is in a column without a name; name it, or give its number to " DADL_OPTION(
+                         "ignore"));
         }
     }
-    read_asides(reader, table, empty);
+    read_asides(cx, reader, table, empty);
     if (plan->label != DADL_NOWHERE && !reader->labels) {
         *label = empty ? "" : label_of(cx, table, like != NULL);
     }
@@ -240,7 +265,7 @@ static bool plan_labels(dadl_context *cx, cell_table *table, const char *name)
     if (table->plan.label == DADL_NOWHERE) {
         dadl_fail(cx,
                   "%s: has several columns, and none is named '%.80s'; write one label a "
-                  "line, or name the column with --label",
+                  "line, or name the column with " DADL_OPTION("label"),
                   records->path, name);
     }
     records->done = column != DADL_NOWHERE || row_names || records->headed;

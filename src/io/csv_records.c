@@ -178,7 +178,9 @@ static void refuse_other_formats(dadl_context *cx, dadl_stream *stream)
         }
     }
     if (format) {
-        dadl_fail(cx, "%s: line %zu looks like %s, not like a table of cells; add --format %s",
+        dadl_fail(cx,
+                  "%s: line %zu looks like %s, not like a table of cells; add " DADL_OPTION_AS(
+                      "format", "%s"),
                   stream->path, stream->line, format, format);
     }
     dadl_leave(cx, mark);

@@ -10,6 +10,13 @@ bool dadl_is_one_sample(const dadl_reader *reader, size_t length)
     return !reader->options.like || reader->options.like->width != 1;
 }
 
+dadl_side dadl_side_at(dadl_read_options *options, size_t k)
+{
+#define SIDE(option, list, type)                                                                   \
+    {#option, &options->option, _Generic((type){0}, double : true, default : false)},
+    return (dadl_side[]){{0}, DADL_SIDE_COLUMNS(SIDE)}[k];
+}
+
 void dadl_note_ignored(dadl_reader *reader, size_t position)
 {
     reader->ignored |= (uint64_t)1 << (position % 64);
@@ -34,6 +41,6 @@ void dadl_miscounted(dadl_context *cx, const dadl_reader *reader, const char *ro
               "the header 'label'%s",
               reader->head.path, rows, reader->options.label_file, reader->label_count,
               reader->label_count == reader->width && !reader->options.transpose
-                  ? ", or add --transpose if the samples are columns"
+                  ? ", or add " DADL_OPTION("transpose") " if the samples are columns"
                   : "");
 }

@@ -14,7 +14,17 @@ typedef struct {
 } dadl_gap_mark;
 
 /* The cells of a row that are neither features nor its label. */
-enum { DADL_ROW_NAME, DADL_ROW_DOMAIN, DADL_ROW_KEPT };
+#define DADL_ROW_ENTRY(option, list, type) DADL_ROW_##option,
+enum { DADL_ROW_NAME, DADL_SIDE_COLUMNS(DADL_ROW_ENTRY) DADL_ROW_KEPT };
+
+/* A side column, as the options give it. */
+typedef struct {
+    const char *option, **column;
+    bool numeric;
+} dadl_side;
+
+/* For each k between DADL_ROW_NAME and DADL_ROW_KEPT. */
+dadl_side dadl_side_at(dadl_read_options *options, size_t k);
 
 struct dadl_reader {
     /* Set before the format opens the file. */
@@ -31,8 +41,8 @@ struct dadl_reader {
     bool by_entries;     /* `next` gives its values to dadl_put_value() */
     const char **asides; /* NULL, or by the enum above, as of the last row; NULL for none */
     size_t line;         /* 0, or that of the last row */
-    const char *caveat;  /* NULL, or a notice, less the path, on the rows just read */
-    uint64_t ignored;    /* see dadl_note_ignored() */
+    double numbers[DADL_ROW_KEPT]; /* the values of the asides that are numeric */
+    uint64_t ignored;              /* see dadl_note_ignored() */
     void *state;
 
     /* Fills a zeroed row, with NaN for a gap, or returns false at the end.  The label, if the file

@@ -302,8 +302,7 @@ static bool ends_in_stops(const dadl_records *records, size_t first)
 
 static void note(dadl_context *cx, dadl_reader *reader, const dadl_cell_row *r, const char *what)
 {
-    dadl_add_text(cx, &reader->head.notices,
-                  dadl_format(cx, "%s: line %zu %s", reader->head.path, r->line, what));
+    dadl_note(cx, "header", reader->head.path, "line %zu %s", r->line, what);
 }
 
 dadl_header dadl_find_header(dadl_context *cx, dadl_reader *reader, const dadl_records *records)

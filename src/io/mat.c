@@ -187,10 +187,11 @@ static matvar_t *find_features(dadl_context *cx, const dadl_mat *file, const cha
         dadl_mat_fail_unreadable(cx, file, name);
     }
     if (!variable || !dadl_mat_is_numeric(variable) || dadl_mat_length(variable) == 0) {
-        dadl_mat_fail(
-            cx, file,
-            "the features must be a real matrix with one sample a row; name it with "
-            "--features NAME, a field of a struct with NAME.FIELD, or a cell with NAME{1}");
+        dadl_mat_fail(cx, file,
+                      "the features must be a real matrix with one sample a row; name it "
+                      "with " DADL_OPTION_AS(
+                          "features",
+                          "NAME") ", a field of a struct with NAME.FIELD, or a cell with NAME{1}");
     }
     return variable;
 }
@@ -215,11 +216,13 @@ static matvar_t *find_labels(dadl_context *cx, const dadl_mat *file, const matva
         const size_t count = label_count(other);
         if (other != features && count > 1 &&
             (count == features->dims[0] || count == features->dims[1])) {
-            dadl_mat_fail(cx, file,
-                          dadl_format(cx,
-                                      "'%.64s' may be the labels; name it with --label if it "
-                                      "is, and with --ignore if it is not",
-                                      other->name));
+            dadl_mat_fail(
+                cx, file,
+                dadl_format(cx,
+                            "'%.64s' may be the labels; name it with " DADL_OPTION(
+                                "label") " if it "
+                                         "is, and with " DADL_OPTION("ignore") " if it is not",
+                            other->name));
         }
     }
     return labels == features ? NULL : labels;
@@ -232,11 +235,12 @@ static bool samples_are_columns(dadl_context *cx, const dadl_mat *file, const da
 {
     const bool told = reader->options.transpose;
     if (reader->labels && (told || reader->label_count != rows) && reader->label_count != columns) {
-        dadl_mat_fail(cx, file,
-                      dadl_format(cx,
-                                  "%zu labels do not fit features of %zu x %zu; name the "
-                                  "right pair with --features and --label",
-                                  reader->label_count, rows, columns));
+        dadl_mat_fail(
+            cx, file,
+            dadl_format(cx,
+                        "%zu labels do not fit features of %zu x %zu; name the "
+                        "right pair with " DADL_OPTION("features") " and " DADL_OPTION("label"),
+                        reader->label_count, rows, columns));
     }
     if (told || reader->labels) {
         return told || reader->label_count != rows;

@@ -160,7 +160,7 @@ void dadl_mat_fail_unreadable(dadl_context *cx, const dadl_mat *file, const char
               "can read";
     dadl_fail(cx,
               "%s: '%.64s' %s: save labels as cellstr(...) and a table as table2array(...), or "
-              "leave it out with --ignore",
+              "leave it out with " DADL_OPTION("ignore"),
               file->path, name, cause);
 }
 

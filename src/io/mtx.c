@@ -68,10 +68,10 @@ static void read_banner(dadl_context *cx, mtx *file)
 {
     if (next_words(cx, file) != 5 || !word_is(file, 0, "%%MatrixMarket") ||
         !word_is(file, 1, "matrix")) {
-        dadl_fail(
-            cx,
-            "%s: does not start with '%%%%MatrixMarket matrix'; give its real format with --format",
-            file->stream->path);
+        dadl_fail(cx,
+                  "%s: does not start with '%%%%MatrixMarket matrix'; give its real format "
+                  "with " DADL_OPTION("format"),
+                  file->stream->path);
     }
     file->array = word_is(file, 2, "array");
     file->pattern = word_is(file, 3, "pattern");
@@ -178,7 +178,9 @@ void dadl_open_mtx(dadl_context *cx, dadl_reader *reader)
 {
     const char *path = reader->head.path;
     if (reader->options.label && !reader->options.label_optional) {
-        dadl_fail(cx, "%s: a matrix has no label column; give the labels with --label-file", path);
+        dadl_fail(
+            cx, "%s: a matrix has no label column; give the labels with " DADL_OPTION("label-file"),
+            path);
     }
     mtx *file = DADL_NEW(cx, mtx, 1);
     *file = (mtx){dadl_stream_open(cx, reader->path), dadl_buffer_new(cx), dadl_buffer_new(cx),

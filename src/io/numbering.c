@@ -104,6 +104,8 @@ void dadl_follow_source(dadl_context *cx, dadl_reader *reader, const dadl_record
         n.lacked = lacks_label(cx, reader, records, header, label) ? label : 0;
     }
     options->ignore = own_list(cx, &n, options->ignore, false);
+    options->group = own_list(cx, &n, options->group, false);
+    options->weight = own_list(cx, &n, options->weight, false);
     options->categorical = own_list(cx, &n, options->categorical, false);
     reader->head.missing = options->missing = own_list(cx, &n, options->missing, true);
     if (n.lacked) {
@@ -112,9 +114,7 @@ void dadl_follow_source(dadl_context *cx, dadl_reader *reader, const dadl_record
         if (header->count != dadl_table_width(n.source)) {
             reader->head.label = NULL;
         }
-        dadl_add_text(
-            cx, &reader->head.notices,
-            dadl_format(cx, "%s: is one column short of %s, so it was taken to lack the labels",
-                        reader->head.path, n.source->path));
+        dadl_note(cx, "no-labels", reader->head.path,
+                  "is one column short of %s, so it was taken to lack the labels", n.source->path);
     }
 }

@@ -24,7 +24,6 @@ typedef struct {
     size_t width;        /* the commonest count of cells in the sample */
     bool headed;         /* the format says that the first record is a header */
     const bool *nominal; /* NULL, or for each column whether the format says it holds categories */
-    const char *notice;  /* NULL, or what was decided in opening the file */
     dadl_record_source *source;
     void *state;
     size_t done;

@@ -28,16 +28,18 @@ typedef struct dadl_rows {
     dadl_buffer *texts, *labels, *lines, *asides[DADL_ROW_KEPT + 1];
     dadl_buffer *entries, *ends; /* of compressed rows */
     size_t count;
-    const char *caveat; /* the reader's */
 } gathering;
 
 static gathering *start_gathering(dadl_context *cx)
 {
     gathering *rows = DADL_NEW(cx, gathering, 1);
-    dadl_buffer **buffers[] = {&rows->texts,     &rows->labels,    &rows->lines,   &rows->asides[0],
-                               &rows->asides[1], &rows->asides[2], &rows->entries, &rows->ends};
+    dadl_buffer **buffers[] = {&rows->texts, &rows->labels, &rows->lines, &rows->entries,
+                               &rows->ends};
     for (size_t k = 0; k < DADL_COUNT(buffers); k++) {
         *buffers[k] = dadl_buffer_new(cx);
+    }
+    for (size_t k = 0; k <= DADL_ROW_KEPT; k++) {
+        rows->asides[k] = dadl_buffer_new(cx);
     }
     return rows;
 }
@@ -107,8 +109,9 @@ static void check_row_name(dadl_context *cx, dadl_reader *reader)
                   reader->head.path, reader->done + 1, ours, reader->options.label_file, theirs);
     }
     if (dadl_is_count(ours) && dadl_is_count(theirs)) {
-        reader->caveat = "the label file numbers its rows otherwise; the labels were taken in "
-                         "order, not by those numbers";
+        dadl_warn(cx, "label-order", reader->head.path,
+                  "the label file numbers its rows otherwise; the labels were taken in "
+                  "order, not by those numbers");
     }
 }
 
@@ -129,7 +132,6 @@ static bool read_row(dadl_context *cx, dadl_reader *reader, double *row)
     gathering *rows = reader->gathered;
     const char *label = NULL;
     const bool more = reader->next(cx, reader, row, &label);
-    rows->caveat = reader->caveat;
     if (!more) {
         if (reader->done == 0) {
             dadl_fail(cx, "%s: has no samples; give it at least one row", reader->head.path);
@@ -155,14 +157,15 @@ static bool read_row(dadl_context *cx, dadl_reader *reader, double *row)
         push_label(cx, reader, label);
     }
     for (size_t k = 0; reader->asides && k < DADL_ROW_KEPT + reader->head.kept_names.count; k++) {
-        if (reader->asides[k]) {
+        if (reader->asides[k] && k < DADL_ROW_KEPT && dadl_side_at(&reader->options, k).numeric) {
+            *(double *)dadl_extend(cx, rows->asides[k], sizeof(double)) = reader->numbers[k];
+        } else if (reader->asides[k]) {
             dadl_push_text(cx, rows->asides[DADL_MIN(k, DADL_ROW_KEPT)], reader->asides[k]);
         }
     }
     if (reader->line) {
         push_size(cx, rows->lines, reader->line);
     }
-    rows->caveat = reader->caveat;
     reader->done++;
     rows->count++;
     return true;
@@ -266,20 +269,20 @@ static void finish(dadl_context *cx, const gathering *rows, dadl_table *table)
     }
     table->labels = take_texts(cx, rows->labels, rows->count);
     table->ids = take_texts(cx, rows->asides[DADL_ROW_NAME], rows->count);
-    table->domains = take_texts(cx, rows->asides[DADL_ROW_DOMAIN], rows->count);
+#define TAKE(option, list, type)                                                                   \
+    table->list = _Generic((type){0}, double                                                       \
+                           : (void *)rows->asides[DADL_ROW_##option]->bytes, default               \
+                           : take_texts(cx, rows->asides[DADL_ROW_##option], rows->count));
+    DADL_SIDE_COLUMNS(TAKE)
     table->kept =
         take_texts(cx, rows->asides[DADL_ROW_KEPT], rows->count * table->kept_names.count);
     table->lines = (void *)rows->lines->bytes;
-    if (rows->caveat) {
-        dadl_add_text(cx, &table->notices, dadl_format(cx, "%s: %s", table->path, rows->caveat));
-    }
 }
 
 bool dadl_read_block(dadl_context *cx, dadl_reader *reader, size_t most, dadl_table *block)
 {
     reader->gathered = start_gathering(cx);
     *block = reader->head;
-    block->notices = reader->done ? (dadl_texts){0} : block->notices;
     if (reader->options.compressed) {
         block->compressed = read_compressed(cx, reader, most);
     } else {
@@ -312,7 +315,6 @@ static dadl_table sheltered(dadl_context *cx, const shelter *s, dadl_table head,
     const dadl_texts columns = {head.columns, head.columns ? width : 0};
     head.columns = (const char **)shelter_texts(cx, s->lists, "columns", columns).texts;
     head.kept_names = shelter_texts(cx, s->lists, "kept", head.kept_names);
-    head.notices = shelter_texts(cx, s->lists, "notices", head.notices);
     head.unmatched = shelter_texts(cx, s->lists, "unmatched", head.unmatched);
     const dadl_texts missing = {&head.missing, head.missing != NULL};
     head.missing = head.missing ? *shelter_texts(cx, s->lists, "missing", missing).texts : NULL;

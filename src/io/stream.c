@@ -105,11 +105,11 @@ const void *dadl_all_bytes(dadl_context *cx, dadl_stream *stream, size_t most, s
 
 static _Noreturn void not_text(dadl_context *cx, const dadl_stream *stream)
 {
-    dadl_fail(
-        cx,
-        "%s: line %zu is not UTF-8 text (UTF-16, Latin-1 or another --format, perhaps); save the "
-        "file in the UTF-8 encoding, which a spreadsheet calls \"CSV UTF-8\"",
-        stream->path, stream->line + 1);
+    dadl_fail(cx,
+              "%s: line %zu is not UTF-8 text (UTF-16, Latin-1 or another " DADL_OPTION(
+                  "format") ", perhaps); save the "
+                            "file in the UTF-8 encoding, which a spreadsheet calls \"CSV UTF-8\"",
+              stream->path, stream->line + 1);
 }
 
 /* The length of the next line, with its ending.  `ascii` is cleared if it holds more than that. */

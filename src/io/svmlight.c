@@ -55,7 +55,8 @@ static const char *next_line(dadl_context *cx, svmlight *file)
         if (label && strpbrk(label, ",;")) {
             dadl_fail(cx,
                       "%s: line %zu: '%.40s' is several values, not one label; keep only the "
-                      "class before the pairs, or add --format csv if that is what the file is",
+                      "class before the pairs, or add " DADL_OPTION_AS(
+                          "format", "csv") " if that is what the file is",
                       file->stream->path, file->stream->line, label);
         }
         double value = 0;
@@ -116,7 +117,8 @@ static bool next_row(dadl_context *cx, dadl_reader *reader, double *row, const c
         const size_t line = file->stream->line;
         if (index >= base + reader->width && reader->width >= LEAST_VOCABULARY &&
             reader->options.like && reader->options.like->sparse) {
-            reader->caveat = "indices past the largest in training were dropped";
+            dadl_warn(cx, "new-indices", reader->head.path,
+                      "indices past the largest in training were dropped");
             continue;
         }
         if (index < base || index - base >= reader->width) {
@@ -155,7 +157,7 @@ static void survey(dadl_context *cx, dadl_reader *reader, svmlight *file)
 void dadl_open_svmlight(dadl_context *cx, dadl_reader *reader)
 {
     if (reader->options.transpose) {
-        dadl_fail(cx, "%s: a line of svmlight is a sample; leave out --transpose",
+        dadl_fail(cx, "%s: a line of svmlight is a sample; leave out " DADL_OPTION("transpose"),
                   reader->head.path);
     }
     svmlight *file = DADL_NEW(cx, svmlight, 1);

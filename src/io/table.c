@@ -35,7 +35,7 @@ static dadl_records *arff(dadl_context *cx, const char *path, const dadl_read_op
                           bool labels_alone)
 {
     if (options->transpose && !labels_alone) {
-        dadl_fail(cx, "%s: a line of ARFF is a sample; leave out --transpose", path);
+        dadl_fail(cx, "%s: a line of ARFF is a sample; leave out " DADL_OPTION("transpose"), path);
     }
     return dadl_arff_records(cx, path);
 }
@@ -89,8 +89,9 @@ static const format *format_of(dadl_context *cx, const char *path, const char *o
                   path);
     }
     dadl_fail(cx,
-              "%s: the extension names no known format; give one with --format: csv, xlsx, arff, "
-              "svmlight, mtx, npy, idx or mat",
+              "%s: the extension names no known format; give one with " DADL_OPTION(
+                  "format") ": csv, xlsx, arff, "
+                            "svmlight, mtx, npy, idx or mat",
               path);
 }
 
@@ -110,21 +111,29 @@ static void read_label_file(dadl_context *cx, dadl_reader *reader)
     }
 }
 
+static _Noreturn void need_cells(dadl_context *cx, const dadl_reader *reader, const char *option)
+{
+    dadl_fail(cx, "%s: " DADL_OPTION("%s") " needs a table of cells: CSV, Excel or ARFF",
+              reader->head.path, option);
+}
+
 static void open_format(dadl_context *cx, dadl_reader *reader, const format *kind)
 {
     const dadl_read_options *options = &reader->options;
     if (kind->records) {
         dadl_records *records = kind->records(cx, reader->path, options, false);
-        if (records->notice) {
-            dadl_add_text(cx, &reader->head.notices, records->notice);
-        }
         reader->head.transposed = options->transpose;
         dadl_open_cells(cx, reader, options->transpose ? dadl_transposed(cx, records) : records);
         return;
     }
-    if (options->domain || options->keep) {
-        dadl_fail(cx, "%s: --%s needs a table of cells: CSV, Excel or ARFF", reader->head.path,
-                  options->domain ? "domain" : "keep");
+    if (options->keep) {
+        need_cells(cx, reader, "keep");
+    }
+    for (size_t k = DADL_ROW_NAME + 1; k < DADL_ROW_KEPT; k++) {
+        const dadl_side side = dadl_side_at(&reader->options, k);
+        if (*side.column && (k == DADL_ROW_domain || !options->label_optional)) {
+            need_cells(cx, reader, side.option);
+        }
     }
     if (kind->open == dadl_open_mat && strcmp(reader->path, "-") == 0) {
         dadl_fail(cx, "a MAT file cannot come from standard input; give its path");
@@ -209,7 +218,8 @@ dadl_reader *dadl_open_table(dadl_context *cx, const char *path, const dadl_read
     if (like && reader->width != like->width) {
         dadl_fail(cx,
                   "%s: has %zu features where %zu are expected; give the same features as in "
-                  "training, and name any other column with --label or --ignore",
+                  "training, and name any other column with " DADL_OPTION(
+                      "label") " or " DADL_OPTION("ignore"),
                   head->path, reader->width, like->width);
     }
     if (reader->labels && reader->rows && reader->rows != reader->label_count) {

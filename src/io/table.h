@@ -18,6 +18,8 @@ typedef struct {
     const char *categorical; /* a list of columns that hold categories, whatever they look like */
     const char *keep;        /* a list of columns to copy to `kept` */
     const char *domain;      /* the column to read into `domains`; it is no feature */
+    const char *group;       /* likewise for `groups`, but a file that lacks it has none */
+    const char *weight;      /* likewise for `weights` */
     bool transpose;          /* the file's columns are the samples */
     bool compressed;         /* svmlight and Matrix Market files fill `compressed`, and not `x` */
     bool label_optional;     /* a file without `label` has no labels, as a target may */

@@ -25,7 +25,6 @@ typedef struct {
     dadl_archive *archive;
     const char *main;     /* the workbook's part */
     const char *sheet_id; /* the chosen sheet's relationship */
-    const char *notice;
     int days_to_1970;
     dadl_texts shared;
     bool *dated; /* for each style */
@@ -104,9 +103,10 @@ static void choose_sheet(dadl_context *cx, workbook *book, const char *wanted)
                   dadl_suggest(cx, wanted, sheets, count));
     }
     if (!wanted && count > 1) {
-        book->notice =
-            dadl_format(cx, "%s: read '%.80s', the first of %zu sheets; --features names another",
-                        book->path, sheets[0], count);
+        dadl_note(
+            cx, "sheet", book->path,
+            "read '%.80s', the first of %zu sheets; " DADL_OPTION("features") " names another",
+            sheets[0], count);
     }
 }
 
@@ -295,8 +295,7 @@ dadl_records *dadl_xlsx_records(dadl_context *cx, const char *path, const char *
             dadl_grid_put(cx, grid, s.row, s.column - 1, text);
         }
     }
-    dadl_keep(cx, mark, (void *)book.notice);
+    dadl_leave(cx, mark);
     dadl_records *records = dadl_grid_records(cx, grid);
-    records->notice = book.notice;
     return records;
 }

@@ -1,9 +1,12 @@
 /* For Lua: tables from files.  Their cells stay raw there, with NaN for a gap and a code for a
  * text, and the `kinds` of the columns say how to read them: {columns = their names, levels = {[j]
  * = texts}, categorical = {[j] = true}}.  Each trial encodes its own rows. */
+#include "core/text.h"
 #include "io/table.h"
 #include "lab/binding.h"
 #include "lab/counts.h"
+
+#include <string.h>
 
 static dadl_table read_request(dadl_context *cx, lua_State *lua)
 {
@@ -90,7 +93,7 @@ dadl_table *dadl_to_kinds(dadl_context *cx, lua_State *lua, int index, size_t wi
     return kinds;
 }
 
-static void push_table(lua_State *lua, const dadl_table *table, bool typed)
+static void push_table(lua_State *lua, const dadl_table *table, bool typed, dadl_texts notices)
 {
     const size_t rows = table->x->size1;
     lua_newtable(lua);
@@ -99,11 +102,24 @@ static void push_table(lua_State *lua, const dadl_table *table, bool typed)
     set_texts(lua, "labels", table->labels, rows);
     set_texts(lua, "domains", table->domains, rows);
     set_texts(lua, "kept", table->kept, rows * table->kept_names.count);
-    set_texts(lua, "notices", table->notices.texts, table->notices.count);
+    set_texts(lua, "notices", notices.texts, notices.count);
     if (typed) {
         push_kinds(lua, table);
         lua_setfield(lua, -2, "kinds");
     }
+}
+
+static dadl_texts said_of(dadl_context *cx, const dadl_log *log, const char *path)
+{
+    dadl_texts said = {0};
+    for (size_t k = 0; k < log->count; k++) {
+        const dadl_message *m = log->messages[k];
+        if (strcmp(m->place, path) == 0) {
+            const char *text = dadl_spell(m->text, (char[DADL_MESSAGE_SIZE]){0});
+            dadl_add_text(cx, &said, dadl_format(cx, "%s: %s", path, text));
+        }
+    }
+    return said;
 }
 
 /* read_tables({ {file =, counts_per =, most_variable =, and dadl_read_options}, ... })
@@ -115,6 +131,8 @@ static int read_tables(dadl_context *cx, lua_State *lua)
     dadl_table *tables = DADL_NEW(cx, dadl_table, count);
     double *totals = DADL_NEW(cx, double, count);
     double wanted = 0;
+    dadl_log *log = dadl_log_new(cx);
+    dadl_log *before = dadl_listen(cx, log);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(lua, 1, (lua_Integer)i + 1);
         tables[i] = read_request(cx, lua);
@@ -138,9 +156,10 @@ static int read_tables(dadl_context *cx, lua_State *lua)
     if (wanted > 0) {
         dadl_keep_most_variable(cx, tables, count, (size_t)wanted);
     }
+    dadl_listen(cx, before);
     lua_newtable(lua);
     for (size_t i = 0; i < count; i++) {
-        push_table(lua, &tables[i], typed);
+        push_table(lua, &tables[i], typed, said_of(cx, log, tables[i].path));
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
     return 1;

@@ -12,12 +12,13 @@ typedef struct {
     size_t count;
     dadl_bundle *parts;
     dadl_encoding said;
+    dadl_log *log;
 } fitted;
 
 /* `texts` are two or three CSV files, with a bar between them.  The encoder is saved and loaded. */
 static fitted fit(dadl_context *cx, const char *texts, const dadl_read_options *options)
 {
-    fitted f = {.parts = dadl_bundle_new(cx)};
+    fitted f = {.parts = dadl_bundle_new(cx), .log = listening(cx)};
     const char **files = dadl_split(cx, texts, '|', &f.count);
     for (size_t d = 0; d < f.count; d++) {
         f.tables[d] =
@@ -44,11 +45,6 @@ static dadl_table later(dadl_context *cx, const fitted *f, const char *text)
     return dadl_encode(cx, f->parts, f->count - 1, &raw);
 }
 
-static bool says(dadl_context *cx, dadl_texts notices, const char *text)
-{
-    return strstr(dadl_join(cx, notices.texts, notices.count), text) != NULL;
-}
-
 /* A header and rows, in which # stands for the row's number and @ for that modulo 2. */
 static const char *rows_of(dadl_context *cx, const char *header, const char *row, size_t count)
 {
@@ -66,7 +62,7 @@ static const char *rows_of(dadl_context *cx, const char *header, const char *row
 CASE(encoder, plain_numbers_are_not_copied)
 {
     const fitted f = fit(cx, "a,b\n1,2\n3,2|b,a\n5,6", NULL);
-    cr_assert(encoded(cx, &f, 0) == f.tables[0].x && !f.said.summary && f.said.notices.count == 0);
+    cr_assert(encoded(cx, &f, 0) == f.tables[0].x && !f.said.summary && f.log->count == 0);
     cr_assert_null(dadl_indicators(cx, f.parts, 0));
     ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(1, 2, 6, 5), 0);
 }
@@ -77,7 +73,7 @@ CASE(encoder, all_domains_have_one_vocabulary)
     ASSERT_CLOSE(encoded(cx, &f, 0), MATRIX(3, 4, 1, 0, 1, 0, 2, 1, 0, 0, 3, 0, 1, 0), 0);
     ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(2, 4, 4, 0, 0, 1, 5, 0, 1, 0), 0);
     cr_assert_str_eq(f.said.summary, "columns: 1 numeric, 1 of categories (3 indicators)");
-    cr_assert(says(cx, f.said.notices, "'teal'"));
+    cr_assert(says(f.log, "'teal'"));
     const bool *indicators = dadl_indicators(cx, f.parts, 1);
     cr_assert(!indicators[0] && indicators[1] && indicators[3]);
 
@@ -85,7 +81,7 @@ CASE(encoder, all_domains_have_one_vocabulary)
     const dadl_table t = later(cx, &f, "hue,note,a\npink,x,7\n,,\nblue,y,\n,,\n");
     ASSERT_CLOSE(t.x, MATRIX(3, 4, 7, 0, 0, 0, 3, 0.2, 0.6, 0.2, 3, 1, 0, 0), 1e-15);
     cr_assert_str_eq(t.columns[1], "hue=blue");
-    cr_assert(says(cx, t.notices, "'hue' has values") && says(cx, t.notices, "gaps"));
+    cr_assert(says(f.log, "'hue' has values") && says(f.log, "gaps"));
 }
 
 CASE(encoder, a_category_is_the_same_as_a_number_or_a_text)
@@ -117,7 +113,7 @@ CASE(encoder, a_column_that_a_domain_lacks_is_left_out)
                              dadl_format(cx, "%s|%s|%s", d == 0 ? lacking : full,
                                          d == 1 ? lacking : full, d == 2 ? lacking : full),
                              NULL);
-        cr_assert(says(cx, f.said.notices, "left out 'b', 'c': empty in"));
+        cr_assert(says(f.log, "left out 'b', 'c': empty in"));
         ASSERT_CLOSE(later(cx, &f, "a\n3\n").x, MATRIX(1, 1, 3), 0);
     }
     const fitted tiny = fit(cx, dadl_format(cx, "a,b,c\n1,,|%s|%s", full, full), NULL);
@@ -132,18 +128,17 @@ CASE(encoder, what_only_names_rows_or_domains_is_left_out)
                                      rows_of(cx, header, "#,p#,here,m@,,#", 30),
                                      rows_of(cx, header, "#,q#,there,f@,,#", 30)),
                          NULL);
-    cr_assert(says(cx, f.said.notices, "'PatientId': numbers the rows"));
-    cr_assert(says(cx, f.said.notices, "'name': names or free text"));
-    cr_assert(says(cx, f.said.notices, "'site': only tells the domains apart"));
-    cr_assert(says(cx, f.said.notices, "'sex': no source has any"));
+    cr_assert(says(f.log, "'PatientId': numbers the rows"));
+    cr_assert(says(f.log, "'name': names or free text"));
+    cr_assert(says(f.log, "'site': only tells the domains apart"));
+    cr_assert(says(f.log, "'sex': no source has any"));
     ASSERT_CLOSE(dadl_rows(cx, encoded(cx, &f, 1), 29, 2), MATRIX(2, 2, 0, 29, 1, 1), 0);
 }
 
 CASE(encoder, doubtful_cells_get_a_notice)
 {
     const fitted f = fit(cx, "k,a\nyes,1\nYes,2\nyes,3\nTotal,6|k,a\nyes,1", NULL);
-    cr_assert(says(cx, f.said.notices, "both 'Yes' and 'yes'") &&
-              says(cx, f.said.notices, "totals"));
+    cr_assert(says(f.log, "both 'Yes' and 'yes'") && says(f.log, "totals"));
 }
 
 CASE(encoder, unlike_features_are_encoded_apart)
@@ -151,8 +146,8 @@ CASE(encoder, unlike_features_are_encoded_apart)
     const fitted f = fit(cx, "a,k\n1,x\n2,y|m,b\nu,3\nv,4\nw,", NULL);
     ASSERT_CLOSE(encoded(cx, &f, 0), MATRIX(2, 3, 1, 1, 0, 2, 0, 1), 0);
     ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(3, 4, 1, 0, 0, 3, 0, 1, 0, 4, 0, 0, 1, 3.5), 0);
-    cr_assert_eq(f.said.notices.count, 0);
-    cr_assert(says(cx, fit(cx, "a,k\n1,x\n2,y|b,c,d\n1,2,3", NULL).said.notices, "by position"));
+    cr_assert(!says(f.log, "by position"));
+    cr_assert(says(fit(cx, "a,k\n1,x\n2,y|b,c,d\n1,2,3", NULL).log, "by position"));
 }
 
 CASE(encoder, the_model_remembers_how_a_file_without_a_header_was_read)

@@ -92,13 +92,29 @@ CASE(table, a_domain_column_splits_a_table)
         READ("x.csv", "a,year,label\n1,2009,x\n2,2007,y\n3,,x\n4,2009.0,z\n5,2008,x\n",
              .domain = "year");
     size_t count = 0;
+    const dadl_log *log = listening(cx);
     const dadl_table *parts = dadl_split_table(cx, &t, "2009", &count);
     cr_assert_eq(count, 3);
     ASSERT_CLOSE(parts[0].x, MATRIX(1, 1, 2), 0);
     ASSERT_CLOSE(parts[1].x, MATRIX(1, 1, 5), 0);
     ASSERT_CLOSE(parts[2].x, MATRIX(2, 1, 1, 4), 0);
     cr_assert_str_eq(parts[2].labels[1], "z");
-    cr_assert(strstr(parts[0].notices.texts[0], "1 row without a domain"));
+    cr_assert(says(log, "1 row without a domain"));
+}
+
+CASE(table, groups_and_weights_stay_with_their_rows)
+{
+    const dadl_table t = READ("x.csv", "who,a,w,site\n7.0,1,2,p\nNA,2,0.5,q\n7,3,0,p\n",
+                              .domain = "site", .group = "who", .weight = "3");
+    size_t count = 0;
+    const dadl_table *parts = dadl_split_table(cx, &t, "p", &count);
+    ASSERT_CLOSE(parts[1].x, MATRIX(2, 1, 1, 3), 0);
+    cr_assert(parts[0].weights[0] == 0.5 && parts[1].weights[0] == 2 && parts[1].weights[1] == 0);
+    cr_assert_str_eq(parts[0].groups[0], "");
+    cr_assert_str_eq(parts[1].groups[0], parts[1].groups[1]);
+    const dadl_layout like = dadl_layout_of(&t);
+    const dadl_table later = READ("y.csv", "a\n4\n", .like = &like, .group = "who", .weight = "1");
+    cr_assert(!later.groups && !later.weights && later.x->data[0] == 4);
 }
 
 CASE(table, samples_may_be_columns)
@@ -142,9 +158,10 @@ CASE(table, a_label_file_has_its_column_by_number)
 
 REFUSAL(table, only_a_wide_model_drops_a_new_index, "index 1001 is outside 1 to 9")
 {
+    const dadl_log *log = listening(cx);
     dadl_layout like = {.width = 1000, .sparse = true};
     const dadl_table t = READ("x.svm", "1:2 1001:3\n", .like = &like);
-    cr_assert(dadl_norm2(t.x) == 4 && strstr(t.notices.texts[0], "dropped"));
+    cr_assert(dadl_norm2(t.x) == 4 && says(log, "dropped"));
     like.width = 9;
     READ("x.svm", "1:2 1001:3\n", .like = &like);
 }
@@ -231,6 +248,8 @@ CASE(table, what_is_wrong_is_named)
         {"x.csv", "a,b\n1,2\n", "no column 'c'", {.categorical = "c"}},
         {"x.csv", "a,b\n1,2\n", "no column 'c'", {.missing = "c=0"}},
         {"x.csv", "a,b\n1,2\n", "no domain column 'c'", {.domain = "c"}},
+        {"x.csv", "a,b\n1,2\n", "no column 'c'", {.group = "c"}},
+        {"x.csv", "a,b\n1,-2\n", "'-2' is no weight", {.weight = "b"}},
         {"x.svm", "a 1:2\n", "--keep needs a table", {.keep = "1"}},
         {"x.csv",
          ",a\nann,1\nbob,2\n",
@@ -250,7 +269,7 @@ CASE(table, what_is_wrong_is_named)
     };
     for (size_t i = 0; i < DADL_COUNT(cases); i++) {
         cr_expect(!dadl_try(cx, read_refused, &cases[i]) &&
-                      strstr(dadl_failure_text(cx), cases[i].message),
+                      strstr(spelt_failure(cx), cases[i].message),
                   "%s gave: %s", cases[i].text, dadl_failure_text(cx));
     }
 }

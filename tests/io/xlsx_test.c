@@ -68,8 +68,7 @@ CASE(xlsx, what_is_wrong_is_named)
         {"<s/>", "is empty"},
     };
     for (size_t i = 0; i < DADL_COUNT(cases); i++) {
-        cr_expect(!dadl_try(cx, read_rows, &cases[i][0]) &&
-                      strstr(dadl_failure_text(cx), cases[i][1]),
+        cr_expect(!dadl_try(cx, read_rows, &cases[i][0]) && strstr(spelt_failure(cx), cases[i][1]),
                   "%s gave: %s", cases[i][0], dadl_failure_text(cx));
     }
 }

@@ -33,6 +33,28 @@ void run_case(void (*body)(dadl_context *, gsl_rng *), const char *refusal)
     }
 }
 
+dadl_log *listening(dadl_context *cx)
+{
+    dadl_log *log = dadl_log_new(cx);
+    dadl_listen(cx, log);
+    return log;
+}
+
+bool says(const dadl_log *log, const char *text)
+{
+    for (size_t k = 0; k < log->count; k++) {
+        if (strstr(dadl_spell(log->messages[k]->text, (char[DADL_MESSAGE_SIZE]){0}), text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *spelt_failure(dadl_context *cx)
+{
+    return dadl_spell(dadl_failure_text(cx), DADL_NEW(cx, char, DADL_MESSAGE_SIZE));
+}
+
 double gap(const gsl_matrix *a, const gsl_matrix *b)
 {
     if (a->size1 != b->size1 || a->size2 != b->size2 || !dadl_is_finite(a) || !dadl_is_finite(b)) {

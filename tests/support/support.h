@@ -2,6 +2,7 @@
 #ifndef DADL_TESTS_SUPPORT_H
 #define DADL_TESTS_SUPPORT_H
 
+#include "core/message.h"
 #include "model/model.h"
 
 #include <criterion/criterion.h>
@@ -20,6 +21,12 @@
     static void suite##_##name##_body(__attribute__((unused)) dadl_context *cx,                    \
                                       __attribute__((unused)) gsl_rng *rng)
 void run_case(void (*body)(dadl_context *, gsl_rng *), const char *refusal);
+
+/* A log of all later messages; whether one of them, as the command spells it, holds a text; and the
+ * last failure, so spelt. */
+dadl_log *listening(dadl_context *cx);
+bool says(const dadl_log *log, const char *text);
+const char *spelt_failure(dadl_context *cx);
 
 /* A matrix from its values, row by row. */
 #define MATRIX(rows, columns, ...) dadl_matrix_of(cx, rows, columns, (const double[]){__VA_ARGS__})
