@@ -172,7 +172,11 @@ static void read_rows(dadl_context *cx, dadl_classifier *classifier, void *argum
         dadl_fail(cx, "rows are read from a frame of dadl_frame_open(), 1 or more at a time");
     }
     r->classifier = classifier;
+    dadl_log *log = dadl_listen(cx, NULL);
+    dadl_listen(cx, log);
+    dadl_listen(r->frame->cx, log); /* the reader works in the frame's context */
     dadl_work_on_frame(r->frame, next_block, r);
+    dadl_listen(r->frame->cx, NULL);
     dadl_require_frame(cx, r->frame);
     if (r->frame->rows == 0) {
         dadl_end_of_blocks(cx, classifier, r->frame);
