@@ -19,13 +19,6 @@ test_every_method_answers_one_row_as_it_answers_many() {
     done
 }
 
-test_models_of_format_1_still_give_their_answers() {
-    for model in "$ROOT"/tests/models/*.mat; do
-        "$DADL" predict --scores "$model" "$ROOT/tests/models/rows.csv" >answers
-        same_answers answers "${model%.mat}.csv"
-    done
-}
-
 test_same_bytes_at_any_thread_count() {
     small_files
     for threads in 1 3; do

@@ -23,17 +23,22 @@ method_names() {
     "$DADL" methods | sed -n 's/^\([a-z][a-z-]*\)  *[A-Z-]\{5\} .*/\1/p'
 }
 
-# same_answers A B: two outputs of predict have the same labels and, but for rounding, numbers.
+# same_answers A B: two outputs of predict or embed have the same header, the same labels and, but
+# for rounding, the same numbers, which are all finite.
 same_answers() {
-    test -s "$1"
-    test "$(wc -l <"$1")" = "$(wc -l <"$2")" || fail "$1 and $2 differ in length"
-    paste -d, "$1" "$2" | awk -F, '{
-        n = NF / 2
-        for (i = 1; i <= n; i++) {
-            a = $i; b = $(i + n)
-            if (a != b && (i == 1 || (a - b) ^ 2 > 1e-11 * (1 + a * a))) { print; exit 1 }
+    test -s "$1" || fail "$1 is empty"
+    awk -F, '
+        function finite(text) { return text ~ /^-?[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?$/ }
+        function refuse() { print "line " FNR ": " first[FNR] "\n    and " $0; exit bad = 1 }
+        NR == FNR { first[count = FNR] = $0; next }
+        FNR == 1 { if ($0 "" != first[1]) refuse(); labelled = $1 == "label"; next }
+        {
+            if (split(first[FNR], a) != NF || labelled && a[1] "" != $1) refuse()
+            for (i = 1 + labelled; i <= NF; i++) {
+                if (!finite(a[i]) || !finite($i) || (a[i] - $i) ^ 2 > 1e-11 * (1 + $i ^ 2)) refuse()
+            }
         }
-    }' || fail "$1 and $2 differ"
+        END { exit bad || NR != 2 * count }' "$1" "$2" || fail "$1 and $2 differ"
 }
 
 # reaches PERCENT MODEL FILE...: evaluate reports at least this accuracy.
