@@ -9,11 +9,12 @@ export DATA_MIRROR
 # run on those that made the references, wherever the processor can and no others are asked for.
 KERNELS := $(addprefix OPENBLAS_CORETYPE=,$(or $(OPENBLAS_CORETYPE),$(shell grep -qsw avx2 /proc/cpuinfo && echo Haswell)))
 
-fetch = needs=$$(build/dadl run experiments/$(1).lua $(RUN_FLAGS) --needs) || exit 1; \
+spec = $(firstword $(wildcard experiments/$(1).lua tests/$(1).lua))
+fetch = needs=$$(build/dadl run $(call spec,$(1)) $(RUN_FLAGS) $(2) --needs) || exit 1; \
   [ -z "$$needs" ] || data-fetch/fetch $$needs
 run = $(KERNELS) build/dadl run experiments/$(1).lua $(RUN_FLAGS) $(if $(JOBS),--jobs $(JOBS)) && touch build/done/$(1)
 
-.PHONY: $(SPECS) table2 papers experiments verify reference precompile FORCE
+.PHONY: $(SPECS) table2 papers experiments precompile FORCE
 $(SPECS): precompile build/dadl build/done/.flags
 	@$(call fetch,$@)
 	@$(call run,$@)
@@ -43,7 +44,7 @@ $(SPECS:%=build/done/%): build/done/%: experiments/%.lua reports/%.csv $(SHARED_
 	@rm -f $@; if $(call fetch,$*); then $(call run,$*); else rm -f reports/$*.*; fi
 $(SPECS:%=reports/%.csv): ;
 
-list_not_run = for name in $(notdir $^); do [ -e build/done/$$name ] || \
+list_not_run = for name in $(notdir $(filter build/done/%,$^)); do [ -e build/done/$$name ] || \
   echo "Not run, for want of data: $$name. 'make $$name' says how to get it." >&2; done
 
 experiments: precompile $(SPECS:%=build/done/%) ## run every spec that is out of date; NAME runs one, TRIALS=2 for a quick look
@@ -52,24 +53,3 @@ experiments: precompile $(SPECS:%=build/done/%) ## run every spec that is out of
 PAPERS := $(filter table% figure% rod heterogeneous idl-%,$(SPECS))
 papers: precompile $(PAPERS:%=build/done/%) ## run only the experiments of the two papers
 	@$(list_not_run)
-
-# The reference outputs.  table1's is of the stand-in data.
-CHECKED := $(or $(SPEC),$(filter-out $(if $(MULTIPIE),table1),$(SPECS)))
-ifneq ($(and $(TRIALS),$(filter verify reference,$(MAKECMDGOALS))),)
-$(error a quick look is never verified or kept as reference; leave out TRIALS)
-endif
-
-verify: precompile $(CHECKED:%=build/done/%) ## compare the results with tests/reference/, and check the report (SPEC=name: one spec)
-	@status=0; for name in $(CHECKED); do \
-	  if [ ! -e build/done/$$name ]; then status=1; echo "$$name could not run, so it is not verified" >&2; \
-	  elif [ ! -e tests/reference/$$name.csv ]; then status=1; \
-	    echo "$$name has no reference; write it with 'make reference SPEC=$$name'" >&2; \
-	  else build/dadl verify reports/$$name.csv tests/reference/$$name.csv || status=1; fi; \
-	done; exit $$status
-	$(if $(SPEC)$(MULTIPIE),,@$(MAKE) verify-report)
-
-reference: precompile $(CHECKED:%=build/done/%) ## rewrite tests/reference/ from the results (SPEC=name: one spec)
-	@for name in $(CHECKED); do \
-	  cp reports/$$name.csv build/reference.part && mv build/reference.part tests/reference/$$name.csv || exit 1; \
-	done
-	$(if $(SPEC)$(MULTIPIE),,@$(MAKE) build/report/page.md && lua5.4 paper/lua/publish.lua force)

@@ -11,8 +11,10 @@ REPORT_INPUTS := $(TEXT_report) $(TEXT_supplement) $(RESULTS) $(SHARED_INPUTS) b
 pandoc = SPECS="$(SPECS)" pandoc --lua-filter paper/lua/filter.lua -f markdown-citations
 whole = $(pandoc) --metadata-file paper/metadata.yaml --standalone $(TEXT_$(1))
 markdown = $(call whole,$(1)) --toc --toc-depth 1 --template paper/page.template -t gfm --wrap none
+pages = $(pandoc) paper/headline.md -t gfm --wrap none -o $(1)/headline.md && \
+  $(call markdown,supplement) -o $(1)/supplement.md && $(call markdown,report) -o $(1)/page.md
 
-.PHONY: all report pdf verify-report
+.PHONY: all report pdf verify-report verify-committed
 all: experiments ## run every experiment, and write the report
 	@$(MAKE) report
 
@@ -28,9 +30,7 @@ build/report/page.md: $(REPORT_INPUTS) build/dadl
 	  { echo "$$file is stale, as the code has changed; run 'make all'" >&2; exit 1; }; done
 	@mkdir -p reports/figures && $(KERNELS) paper/provenance "$(CC)" >build/report/provenance && \
 	  mv build/report/provenance reports/provenance.txt
-	@$(pandoc) paper/headline.md -t gfm --wrap none -o build/report/headline.md
-	@$(call markdown,supplement) -o build/report/supplement.md
-	@$(call markdown,report) -o $@
+	@$(call pages,build/report)
 
 reports/report.html reports/supplement.html: reports/%.html: build/report/page.md
 	@$(call whole,$*) --toc --toc-depth $(if $(filter report,$*),1,2) --number-sections -t html5 --mathml \
@@ -49,3 +49,13 @@ reports/report.pdf reports/supplement.pdf: reports/%.pdf: build/report/page.md
 verify-report: build/report/page.md
 	@lua5.4 paper/lua/check-claims.lua
 	@lua5.4 paper/lua/publish.lua check && echo "README.md and the committed report agree with the results"
+
+# The same check with no run: the pages are built from the references.
+verify-committed: export REPLAYED = build/replayed
+verify-committed: build/dadl
+	@$(call require,pandoc lua5.4)
+	@rm -rf $$REPLAYED && for name in $(SPECS); do \
+	  build/dadl run experiments/$$name.lua --replay tests/reference/$$name.csv --out $$REPLAYED >/dev/null || exit; done
+	@$(call pages,$$REPLAYED)
+	@lua5.4 paper/lua/check-claims.lua
+	@lua5.4 paper/lua/publish.lua check && echo "README.md and the committed report agree with the references"

@@ -92,7 +92,8 @@ function blocks.tables(name)
         out[#out + 1] = table_of(t, t.comparison and "Tests:" or (part.title or all.title) .. ":")
       end
     end
-    out[#out + 1] = protocol(part, util.words({ name, part.title or all.title }, ": "))
+    out[#out + 1] = part.protocol
+      and protocol(part, util.words({ name, part.title or all.title }, ": "))
   end
   util.append(out, util.map(all.failures, function(failure) return "Failed: " .. text(failure) end))
   return paragraphs(out)
@@ -102,7 +103,8 @@ end
 function blocks.figure(argument)
   local name, private = argument:match("^(%S+)%s*(.*)")
   local all, committed = results.of(name), not (LATEX or HTML)
-  if drawn[name] or not (all and results.read("reports/" .. name .. ".svg")) then
+  local exists = all and (results.replayed or results.read("reports/" .. name .. ".svg"))
+  if drawn[name] or not exists then
     return ""
   end
   drawn[name] = true

@@ -4,9 +4,12 @@
 -- headline of README.md.  Another processor may change a last digit, so `update` rewrites them only
 -- if their words differ from those just built, or a number differs by more than rounding explains.
 dofile "paper/lua/paths.lua"
-local read = require("results").read
+local results = require "results"
+local read, built = results.read, results.replayed or "build/report"
 
-local SLACK = 1.5 -- points; above the tolerance of `dadl verify`, which checks the same numbers
+-- In points.  A run may differ by more than the tolerance of `dadl verify`, which checks the same
+-- numbers.  Replayed means have two decimals, which makes ties and moves a mean rank by up to 0.2.
+local SLACK = results.replayed and 0.3 or 1.5
 local NUMBER = "[+-]?%d[%d.]*"
 local MARKS = { "%d met ", "%d missed ", "%*", "≈", "↑", "↓", "<", "[%s-]", NUMBER }
 local FIGURE = "%(figures/([%w_.-]+)%)"
@@ -25,19 +28,29 @@ local function words(text)
   return text
 end
 
-local function agree(old, new)
-  old, new = old and unescaped(old), unescaped(new)
-  if not old or words(old) ~= words(new) then
-    return false
-  end
-  local others = old:gmatch(NUMBER)
-  for number in new:gmatch(NUMBER) do
-    local other = others()
-    if math.abs((tonumber(number) or 0) - (tonumber(other) or 0)) > SLACK then
-      return false
+-- Replayed results have no protocols and no figures.
+local function comparable(text)
+  text = results.replayed and text:gsub("<details>.-</details>", ""):gsub("!%b[]%b()", "") or text
+  return unescaped(text)
+end
+
+-- Where a committed text first departs from the one just built, if it does.
+local function difference(path, old, new)
+  old, new = comparable(old or ""), comparable(new)
+  local a, b = words(old), words(new)
+  for i = 1, a == b and 0 or #a + 1 do
+    if a:byte(i) ~= b:byte(i) then
+      return ("%s has '%s' in place of '%s'"):format(path, a:sub(i, i + 40), b:sub(i, i + 40))
     end
   end
-  return true
+  local others = new:gmatch(NUMBER)
+  for at, number in old:gmatch("()(" .. NUMBER .. ")") do
+    local other = others()
+    if math.abs((tonumber(number) or 0) - (tonumber(other) or 0)) > SLACK then
+      return ("%s has %s in place of %s, after '%s'"):format(path, number, other,
+        old:sub(math.max(1, at - 60), at - 1):match("[^\n]*$"))
+    end
+  end
 end
 
 local function write(path, text)
@@ -45,19 +58,21 @@ local function write(path, text)
   assert(os.rename("build/report/draft", path))
 end
 
-local page, readme = read("build/report/page.md"), read("README.md")
-local supplement = read("build/report/supplement.md")
+local page, readme = read(built .. "/page.md"), read("README.md")
+local supplement = read(built .. "/supplement.md")
 local before, headline, after = readme:match("^(.-<!%-%- headline %-%->\n)(.-)(<!%-%- "
   .. "/headline.*)$")
-local fresh = read("build/report/headline.md")
+local fresh = read(built .. "/headline.md")
+local stale = difference("reports/README.md", read("reports/README.md"), page)
+  or difference("reports/supplement.md", read("reports/supplement.md"), supplement)
+  or difference("README.md", headline, fresh)
 
 if page:find("Incomplete:", 1, true) then
   print("The report is left as committed, because this run is incomplete.")
   os.exit(mode ~= "check")
-elseif mode == "force" or not (agree(read("reports/README.md"), page)
-  and agree(read("reports/supplement.md"), supplement) and agree(headline, fresh)) then
+elseif mode == "force" or stale then
   if mode == "check" then
-    io.stderr:write("README.md or the committed report is out of date; run 'make report'\n")
+    io.stderr:write(stale, "; it is out of date, so run 'make reference'\n")
     os.exit(false)
   end
   local old = (read("reports/README.md") or "") .. (read("reports/supplement.md") or "")

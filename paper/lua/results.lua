@@ -7,6 +7,10 @@ local results = {}
 
 local NOT_RUN = {}
 
+-- The folder of results that were replayed from the references, if those stand in for reports/.
+-- They have no figures and no protocols.
+results.replayed = os.getenv("REPLAYED")
+
 function results.read(path)
   local file = io.open(path, "rb")
   local text = file and file:read("a")
@@ -20,7 +24,7 @@ function results.of(name)
   if not results.read("experiments/" .. name .. ".lua") then
     util.fail("there is no spec experiments/%s.lua; correct the key", name)
   end
-  local path = ("reports/%s.results.lua"):format(name)
+  local path = ("%s/%s.results.lua"):format(results.replayed or "reports", name)
   if not loaded[name] and results.read(path) then
     loaded[name] = assert(loadfile(path, "t", {}))()
     for input, text in pairs(loaded[name].inputs) do

@@ -65,6 +65,8 @@ static void run(dadl_context *cx, dadl_call *call)
         {"data", dadl_option_text(call, "data")},
         {"cache", dadl_option_text(call, "cache")},
         {"needs", dadl_option_text(call, "needs")},
+        {"slice", dadl_option_text(call, "slice")},
+        {"replay", dadl_option_text(call, "replay")},
         {"export", dadl_option_text(call, "export")},
     };
     size_t count = 0;
@@ -115,6 +117,8 @@ const dadl_command dadl_command_run = {
             {"cache", "DIR", "where trials are cached", DADL_OPTIONAL, 0},
             {"needs", NULL, "only check the spec, and list the data to fetch", DADL_OPTIONAL, 0},
             {"export", "DIR", "only write each split's rows, as MAT files", DADL_OPTIONAL, 0},
+            {"slice", NULL, "only run one trial of each method of each part", DADL_OPTIONAL, 0},
+            {"replay", "FILE", "only make the tables, from an earlier NAME.csv", DADL_OPTIONAL, 0},
             {"shard", "I/N", "only compute part I of N into the cache", DADL_OPTIONAL, 0},
             {"merge", "N", "only report from N shards, or name the lost ones", DADL_OPTIONAL, 0},
             {0},

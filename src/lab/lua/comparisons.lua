@@ -11,12 +11,12 @@ local function within_task(a, b)
     local other = b.jobs[trial].result
     return job.result and other and job.result.accuracy[1] - other.accuracy[1]
   end)
-  local s, training = a.jobs[1].split, 0
-  for _, domain in ipairs(s) do
-    training = training + #domain.labelled.rows
-  end
   local found = { task = a.task, set = a.set, difference = util.moments(differences) }
   if #differences > 1 then
+    local s, training = a.jobs[1].split, 0
+    for _, domain in ipairs(s) do
+      training = training + #domain.labelled.rows
+    end
     local ratio = #s.test.rows / training
     found.low, found.high, found.p = select(2, core.paired_interval(differences, ratio))
   end

@@ -8,22 +8,9 @@ local split = require "split"
 local summary = require "summary"
 local util = require "util"
 
-local function rounded(measure, value)
-  return value and (summary.is_percent(measure) and "%.2f" or "%.5g"):format(value)
-end
-
-local function all_rounded(values)
-  local texts = {}
-  for name, value in pairs(values or {}) do
-    texts[name] = rounded(scores.direction(name) and "accuracy" or name, value)
-  end
-  return texts
-end
-
 local function result_records(results, part)
   return util.map(part.rows, function(r)
-    return util.merge(r, all_rounded(r.scores), { mean = rounded(r.measure, r.mean),
-      note = results.quick and "quick look", sd = r.mean and rounded(r.measure, r.sd or 0) })
+    return util.merge(summary.rounded(r), { note = results.quick and "quick look" })
   end)
 end
 
@@ -82,7 +69,7 @@ local function suite_records(part, field)
     local test = not r.set and util.filter(part.suite.tests, function(t)
       return t.group == r.group and t.setting == r.setting
     end)[1]
-    return util.merge(all_rounded(r.values), r,
+    return util.merge(summary.all_rounded(r.values), r,
       { part = part.name, friedman_p = test and test.p and ("%.4g"):format(test.p) or nil })
   end)
 end

@@ -4,6 +4,7 @@ local core = require "core"
 local outside = require "outside"
 local places = require "places"
 local scores = require "scores"
+local slice = require "slice"
 local split = require "split"
 local tasks = require "tasks"
 local util = require "util"
@@ -26,12 +27,15 @@ local function lay_out_part(part, jobs)
     for _, task in ipairs(part.tasks) do
       local where = { part = part.name, task = task.name, set = task.set,
         setting = variant.setting, value = variant.value, series = variant.series }
+      local methods = util.filter(variant.methods, function(method)
+        return not part.sliced or slice.keeps(part, variant, task, method)
+      end)
       local drawn = {}
-      for trial = 1, part.trials do
+      for trial = 1, part.sliced and math.min(#methods, 1) or part.trials do
         drawn[trial] = splits(variant.split, variant.degrade, task, trial)
         table.insert(part.splits, util.merge(where, { trial = trial, split = drawn[trial] }))
       end
-      for _, method in ipairs(variant.methods) do
+      for _, method in ipairs(methods) do
         local cell = util.merge(where, { method = method.label, entry = method, jobs = {} })
         local calibrate = scores.need_probabilities(part) and method.calibrate ~= false
         local recipe = util.digest(environment, method.code, method.settings, method.search,

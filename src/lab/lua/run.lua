@@ -9,7 +9,9 @@ local plan = require "plan"
 local protocol = require "protocol"
 local read_spec = require "spec"
 local render = require "render"
+local replay = require "replay"
 local schema = require "schema"
+local slice = require "slice"
 local suite_tables = require "suite_tables"
 local summary = require "summary"
 local tables = require "tables"
@@ -61,7 +63,7 @@ end
 local function warnings_of(spec)
   local warnings = {}
   for _, part in ipairs(spec.parts) do
-    for _, same_task in ipairs(util.group(part.splits, "task")) do
+    for _, same_task in ipairs(util.group(part.splits or {}, "task")) do
       local classes = {}
       for _, drawn in ipairs(same_task) do
         classes = util.merge(classes, util.set(drawn.split.untested))
@@ -112,8 +114,10 @@ local function gather(spec, failures, whole)
     results.inputs[inside and path:sub(#places.home + 2) or path] = core.read(path)
   end
   results.parts = util.map(spec.parts, function(part)
-    local numbers = util.at(spec.path, summary.of, part, whole and not failures[1])
-    return util.merge(numbers, { tables = tables(numbers), protocol = protocol(part) })
+    local numbers = summary.of(part,
+      part.rows or util.at(spec.path, summary.rows, part, whole and not failures[1]))
+    return util.merge(numbers,
+      { tables = tables(numbers), protocol = not part.rows and protocol(part) or nil })
   end)
   results.overview = suite_tables.of_spec(results.parts)
   return results
@@ -131,6 +135,9 @@ return function(arguments)
   if arguments.methods then
     keep_methods(spec, arguments.methods)
   end
+  if arguments.slice then
+    slice.cut(spec)
+  end
   if arguments.needs then
     return needs(spec)
   end
@@ -140,6 +147,14 @@ return function(arguments)
   end
 
   local base = arguments.out .. "/" .. spec.name
+  if arguments.replay then
+    replay(spec, arguments.replay)
+    local results = gather(spec, {}, true)
+    core.make_folder(arguments.out)
+    core.write(base .. ".results.lua", "return " .. util.serialise(results) .. "\n")
+    return render.results(results, "terminal")
+  end
+
   outside.last_splits = base .. ".splits.csv"
   local groups = plan.lay_out(spec)
   local shard, shards = tonumber(arguments.shard), tonumber(arguments.shards)
@@ -157,6 +172,9 @@ return function(arguments)
   local tally = ("%d trials computed, %d from the cache."):format(#missing, #groups - #missing)
   if shard then
     return ("Shard %d of %d: %s\n"):format(shard, shards, tally), complaint(failures)
+  elseif arguments.slice then
+    slice.write(spec, base .. ".slice.csv")
+    return ("%s Wrote %s.slice.csv\n"):format(tally, base), complaint(failures)
   end
 
   local results = gather(spec, failures, not arguments.methods)

@@ -60,7 +60,7 @@ local function rows_of(part, cell, measure)
       row.published, row.published_sd = printed(part.published, printed_name(cell.entry), cell.task)
       row.verdict = #results < #cell.jobs and "failed"
         or verdict(row, tasks.set_of(part, cell).dataset.stand_in or cell.entry.stand_in)
-      row.scores = part.suite and scores.means(results) or nil
+      row.scores = (part.suite or part.sliced) and scores.means(results) or nil
     end
     rows[#rows + 1] = (row.mean or row.verdict) and row or nil
   end
@@ -112,7 +112,7 @@ local function available(part)
 end
 
 -- `whole` says that all the spec's methods ran, so that each measure must have come from one.
-function summary.of(part, whole)
+function summary.rows(part, whole)
   local rows = {}
   for _, measure in ipairs(util.append({ "accuracy" }, part.measures)) do
     if whole and measure ~= "accuracy" then
@@ -122,6 +122,10 @@ function summary.of(part, whole)
       util.append(rows, rows_of(part, cell, measure))
     end
   end
+  return rows
+end
+
+function summary.of(part, rows)
   local quoted = quoted_rows(part)
   return {
     name = part.name, title = part.title, about = part.about, trials = part.trials,
@@ -142,6 +146,24 @@ end
 function summary.is_percent(measure)
   return measure == "accuracy" or measure:match("_by_round$") ~= nil
     or util.find(scores.names, measure) ~= nil
+end
+
+local function rounded(measure, value)
+  return value and (summary.is_percent(measure) and "%.2f" or "%.5g"):format(value)
+end
+
+function summary.all_rounded(values)
+  local texts = {}
+  for name, value in pairs(values or {}) do
+    texts[name] = rounded(scores.direction(name) and "accuracy" or name, value)
+  end
+  return texts
+end
+
+-- A row as a file of results has it.
+function summary.rounded(row)
+  return util.merge(row, summary.all_rounded(row.scores), { mean = rounded(row.measure, row.mean),
+    sd = row.mean and rounded(row.measure, row.sd or 0) })
 end
 
 return summary

@@ -7,7 +7,7 @@ local util = require "util"
 local KEY = { "part", "setting", "task", "method", "measure", "round" }
 
 local function read(path)
-  local rows, by_name = records.read(path, "task", "method", "trials", "mean", "sd"), {}
+  local rows, by_name = records.read(path, "task", "method", "trials", "mean"), {}
   for _, row in ipairs(rows) do
     row.name = util.words(util.pick(row, KEY), " ")
     if row.note == "quick look" then
@@ -28,8 +28,8 @@ local function differences(ours, reference, tolerance, found)
     local a, b = tonumber(ours[column]), tonumber(reference[column])
     local slack = (column == "trials" or column == "published") and 0 or allowed
     if ours[column] ~= reference[column] and not (a and b and math.abs(a - b) <= slack + 1e-9) then
-      found[#found + 1] = ("%s: %s is %s, and the reference has %s"):format(ours.name, column,
-        ours[column], reference[column])
+      found[#found + 1] = ("%s: %s is %s, and the reference has %s%s"):format(ours.name,
+        column, ours[column], reference[column], a and b and (" (%+.4g)"):format(a - b) or "")
     end
   end
 end
