@@ -84,7 +84,7 @@ static const dadl_domain_info *const *describe_domains(dadl_context *cx, const d
     const dadl_entry *names = dadl_find(model->parts, "domain_names");
     const bool named = names && names->texts && names->count == count;
     for (size_t d = 0; d < count; d++) {
-        const dadl_layout layout = dadl_encoder_layout(cx, model->parts, d);
+        const dadl_layout layout = dadl_encoder_layout(cx, model->encoder, d);
         each[d] = (dadl_domain_info){layout.width, layout.columns, named ? names->texts[d] : NULL};
         domains[d] = &each[d];
     }
@@ -122,6 +122,8 @@ static const dadl_model_info *describe(dadl_context *cx, dadl_model *model)
     info->classes = labels->texts;
     info->calibrated = dadl_find(model->parts, "calibrated") != NULL;
     info->source_count = dadl_sources(cx, model);
+    dadl_archive_encoder(&(dadl_archive){cx, model->parts, true}, &model->encoder,
+                         info->source_count + 1);
     info->domains = describe_domains(cx, model);
     info->parts = describe_parts(cx, model->parts);
     return info;

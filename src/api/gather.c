@@ -196,21 +196,22 @@ static dadl_inputs encode_all(dadl_context *cx, dadl_classifier *classifier, con
     }
     dadl_log *log = dadl_log_new(cx);
     dadl_log *outer = dadl_listen(cx, log);
-    const dadl_encoding encoding = dadl_fit_encoder(cx, parts, o->tables, o->sources + 1);
+    const dadl_encoder *encoder = dadl_fit_encoder(cx, o->tables, o->sources + 1);
+    dadl_archive_encoder(&(dadl_archive){cx, parts}, &encoder, o->sources + 1);
     dadl_listen(cx, NULL); /* the summary counts the gaps */
     dadl_table *encoded = DADL_NEW(cx, dadl_table, o->sources + 1);
     for (size_t d = 0; d < o->sources + o->has_target; d++) {
-        encoded[d] = dadl_encode(cx, parts, d, &o->tables[d]);
+        encoded[d] = dadl_encode(cx, encoder, d, &o->tables[d]);
     }
     if (!o->has_target) {
         encoded[o->sources] = dadl_table_pick_rows(cx, &encoded[o->sources - 1], NULL, 0);
     }
     dadl_listen(cx, outer);
     note_tables(cx, classifier, encoded, o->sources);
-    dadl_add_note(cx, classifier, encoding.summary);
     for (size_t k = 0; k < log->count; k++) {
         const dadl_message *m = log->messages[k];
-        (o->from_file ? dadl_note : dadl_warn)(cx, m->code, m->place, "%s", m->text);
+        (o->from_file || strcmp(m->code, "columns") == 0 ? dadl_note : dadl_warn)(
+            cx, m->code, m->place, "%s", m->text);
     }
     const dadl_inputs inputs = dadl_inputs_of(cx, encoded, o->weights, o->sources);
     dadl_voice_doubts(cx, classifier, &inputs, o->marks_stated);
@@ -302,7 +303,7 @@ dadl_table dadl_rows_for(dadl_context *cx, dadl_classifier *classifier, dadl_fra
     dadl_log *outer = dadl_listen(cx, log);
     dadl_table given = dadl_table_of_frame(cx, classifier, frame, (dadl_purpose){model, domain});
     unlabel(cx, &given, dadl_inherited(cx, classifier, model, "unlabelled"));
-    const dadl_table rows = dadl_encode(cx, model->parts, domain, &given);
+    const dadl_table rows = dadl_encode(cx, model->encoder, domain, &given);
     dadl_listen(cx, outer);
     for (size_t k = 0; k < log->count; k++) {
         const dadl_message *m = log->messages[k];

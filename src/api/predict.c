@@ -58,7 +58,7 @@ static void predict_data(dadl_context *cx, dadl_classifier *classifier, void *ar
     }
     const dadl_mark mark = dadl_enter(cx);
     const dadl_table given = {.x = dadl_view_data(cx, r->data, "data"), .path = "data"};
-    const dadl_table rows = dadl_encode(cx, model->parts, dadl_sources(cx, model), &given);
+    const dadl_table rows = dadl_encode(cx, model->encoder, dadl_sources(cx, model), &given);
     answer(cx, classifier, &rows, r);
     dadl_leave(cx, mark);
 }

@@ -166,11 +166,51 @@ static const char **feature_names(dadl_context *cx, const dadl_layout *layout,
     return names;
 }
 
-dadl_table dadl_encode(dadl_context *cx, const dadl_bundle *parts, size_t domain,
+static const char *copied(dadl_context *cx, const char *text)
+{
+    return text ? dadl_format(cx, "%s", text) : NULL;
+}
+
+dadl_layout dadl_encoder_layout(dadl_context *cx, const dadl_encoder *encoder, size_t domain)
+{
+    const dadl_recipe *recipe = &encoder->recipes[domain];
+    dadl_layout layout = recipe->layout;
+    if (layout.columns) {
+        dadl_bundle *copy = dadl_bundle_new(cx);
+        dadl_put_texts(cx, copy, "columns", layout.columns, layout.width);
+        layout.columns = dadl_find(copy, "columns")->texts;
+    }
+    if (layout.positions) {
+        layout.positions = memcpy(DADL_NEW(cx, size_t, layout.width), layout.positions,
+                                  layout.width * sizeof(size_t));
+    }
+    layout.missing = copied(cx, layout.missing);
+    layout.label = copied(cx, layout.label);
+    layout.fills_gaps = recipe->kinds != NULL;
+    if (recipe->kinds) {
+        bool *unused = DADL_NEW(cx, bool, layout.width);
+        for (size_t j = 0; j < layout.width; j++) {
+            unused[j] = recipe->kinds->data[j] == DADL_LEFT_OUT;
+        }
+        layout.unused = unused;
+    }
+    return layout;
+}
+
+bool dadl_has_categories(const dadl_encoder *encoder)
+{
+    size_t d = 0;
+    while (d < encoder->count && encoder->recipes[d].values.count == 0) {
+        d++;
+    }
+    return d < encoder->count;
+}
+
+dadl_table dadl_encode(dadl_context *cx, const dadl_encoder *encoder, size_t domain,
                        const dadl_table *table)
 {
-    const dadl_layout layout = dadl_encoder_layout(cx, parts, domain);
-    const dadl_recipe recipe = dadl_get_recipe(cx, parts, domain);
+    const dadl_layout layout = dadl_encoder_layout(cx, encoder, domain);
+    const dadl_recipe recipe = encoder->recipes[domain];
     dadl_table raw = arranged(cx, table, &layout);
     if (!recipe.kinds) {
         dadl_require_numbers(cx, &raw);

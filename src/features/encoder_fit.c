@@ -109,8 +109,7 @@ static const char *summary_of(dadl_context *cx, const account *a)
     return a->gaps ? dadl_format(cx, "%s; %zu gap%s filled", text, a->gaps, plural(a->gaps)) : text;
 }
 
-static void tell(dadl_context *cx, const dadl_like_tables *like, bool all, const account *a,
-                 dadl_encoding *encoding)
+static void tell(dadl_context *cx, const dadl_like_tables *like, bool all, const account *a)
 {
     const char *why = "it has none";
     for (const omission *o = a->omissions; o < a->omissions + a->reasons; o++) {
@@ -128,10 +127,8 @@ static void tell(dadl_context *cx, const dadl_like_tables *like, bool all, const
             like->tables->path, why);
     }
     if (a->categorical + a->left_out + a->gaps > 0) {
-        const char *line = dadl_format(cx, "columns%s%s: %s", all ? "" : " of ",
-                                       all ? "" : like->tables->path, summary_of(cx, a));
-        encoding->summary =
-            encoding->summary ? dadl_format(cx, "%s; %s", encoding->summary, line) : line;
+        dadl_note(cx, "columns", NULL, "columns%s%s: %s", all ? "" : " of ",
+                  all ? "" : like->tables->path, summary_of(cx, a));
     }
 }
 
@@ -162,9 +159,10 @@ static dadl_column_plan *plan_columns(dadl_context *cx, const dadl_like_tables *
 }
 
 /* The recipe of the `member`th of the like tables. */
-static dadl_recipe recipe_of(dadl_context *cx, const dadl_column_plan *plans, size_t width,
-                             const account *a, size_t member)
+static void fill_recipe(dadl_context *cx, const dadl_column_plan *plans, const account *a,
+                        size_t member, dadl_recipe *recipe)
 {
+    const size_t width = recipe->layout.width;
     gsl_matrix *kinds = dadl_zeros(cx, 1, width);
     gsl_matrix *fills = dadl_zeros(cx, 1, a->numeric + a->indicators);
     const char **values = DADL_NEW(cx, const char *, a->indicators);
@@ -178,7 +176,7 @@ static dadl_recipe recipe_of(dadl_context *cx, const dadl_column_plan *plans, si
             values[value++] = plan->values.texts[k];
         }
     }
-    return (dadl_recipe){kinds, fills, {values, a->indicators}};
+    *recipe = (dadl_recipe){recipe->layout, kinds, fills, {values, a->indicators}};
 }
 
 /* Compressed tables stay so, and need no recipe, unless a table beside them has gaps or text. */
@@ -194,8 +192,8 @@ static bool stay_compressed(const dadl_table *tables, size_t count)
     return any;
 }
 
-static void fit_like(dadl_context *cx, dadl_bundle *parts, const dadl_table *tables, size_t count,
-                     const size_t *members, size_t size, dadl_encoding *encoding)
+static void fit_like(dadl_context *cx, dadl_recipe *recipes, const dadl_table *tables, size_t count,
+                     const size_t *members, size_t size)
 {
     dadl_table *own = DADL_NEW(cx, dadl_table, size);
     for (size_t m = 0; m < size; m++) {
@@ -210,21 +208,20 @@ static void fit_like(dadl_context *cx, dadl_bundle *parts, const dadl_table *tab
     const dadl_like_tables like = {own, size, members[size - 1] + 1 == count};
     account *a = DADL_NEW(cx, account, 1);
     const dadl_column_plan *plans = plan_columns(cx, &like, a);
-    tell(cx, &like, size == count, a, encoding);
+    tell(cx, &like, size == count, a);
     for (size_t m = 0; m < size; m++) {
-        const dadl_recipe recipe = recipe_of(cx, plans, own->x->size2, a, m);
-        dadl_put_recipe(cx, parts, members[m], &recipe);
+        fill_recipe(cx, plans, a, m, &recipes[members[m]]);
     }
 }
 
 /* Methods take features of one width for the same features, which here would be an accident. */
-static void note_equal_widths(dadl_context *cx, const dadl_bundle *parts, const dadl_table *tables,
-                              size_t count)
+static void note_equal_widths(dadl_context *cx, const dadl_recipe *recipes,
+                              const dadl_table *tables, size_t count)
 {
     const dadl_table *target = &tables[count - 1];
-    const gsl_matrix *theirs = dadl_get_recipe(cx, parts, count - 1).fills;
+    const gsl_matrix *theirs = recipes[count - 1].fills;
     for (size_t d = 0; theirs && d + 1 < count; d++) {
-        const gsl_matrix *ours = dadl_get_recipe(cx, parts, d).fills;
+        const gsl_matrix *ours = recipes[d].fills;
         if (ours && ours->size2 == theirs->size2 && !are_like(cx, &tables[d], target)) {
             dadl_note(cx, "by-position", NULL,
                       "%s and %s have unlike columns that make equally many features, which "
@@ -258,20 +255,21 @@ static bool ends_in_totals(const dadl_table *table)
     return false;
 }
 
-dadl_encoding dadl_fit_encoder(dadl_context *cx, dadl_bundle *parts, const dadl_table *tables,
-                               size_t count)
+const dadl_encoder *dadl_fit_encoder(dadl_context *cx, const dadl_table *tables, size_t count)
 {
-    dadl_bundle *said = dadl_bundle_new(cx); /* keeps the texts when the scope ends */
+    dadl_archive copy = {cx, dadl_bundle_new(cx)}; /* outlives the tables and the temporaries */
     const dadl_mark mark = dadl_enter(cx);
-    dadl_encoding encoding = {0};
+    dadl_recipe *recipes = DADL_NEW(cx, dadl_recipe, count);
     for (size_t d = 0; d < count; d++) {
+        recipes[d].layout = dadl_layout_of(&tables[d]);
+        recipes[d].layout.missing =
+            tables[d].missing && *tables[d].missing ? tables[d].missing : NULL;
         if (dadl_table_rows(&tables[d]) > 1 && ends_in_totals(&tables[d])) {
             dadl_note(cx, "totals", tables[d].path,
                       "the last row looks like totals, but was read as a "
                       "sample; remove it if it is none");
         }
     }
-    dadl_put_layouts(cx, parts, tables, count);
     bool *done = DADL_NEW(cx, bool, count);
     size_t *members = DADL_NEW(cx, size_t, count);
     for (size_t first = 0; first < count; first++) {
@@ -283,14 +281,14 @@ dadl_encoding dadl_fit_encoder(dadl_context *cx, dadl_bundle *parts, const dadl_
             }
         }
         if (size > 0) {
-            fit_like(cx, parts, tables, count, members, size, &encoding);
+            fit_like(cx, recipes, tables, count, members, size);
         }
     }
-    note_equal_widths(cx, parts, tables, count);
-    if (encoding.summary) {
-        dadl_put_text(cx, said, "summary", encoding.summary);
-        encoding.summary = dadl_get_text(cx, said, "summary");
-    }
+    note_equal_widths(cx, recipes, tables, count);
+    const dadl_encoder *encoder = &(dadl_encoder){recipes, count};
+    dadl_archive_encoder(&copy, &encoder, count);
+    copy.reading = true;
+    dadl_archive_encoder(&copy, &encoder, count);
     dadl_leave(cx, mark);
-    return encoding;
+    return encoder;
 }

@@ -3,6 +3,7 @@
 #include "io/model_file.h"
 
 #include "io/file.h"
+#include "io/format1.h"
 #include "io/mat_element.h"
 #include "io/mat_plain.h"
 
@@ -91,6 +92,7 @@ dadl_bundle *dadl_bundle_from_bytes(dadl_context *cx, const char *name, const vo
     check_seal(cx, name, bytes, size);
     dadl_bundle *bundle = dadl_bundle_new(cx);
     dadl_mat_unpack(cx, name, bytes, size, bundle);
+    dadl_migrate_format1(cx, bundle);
     return bundle;
 }
 
@@ -104,6 +106,7 @@ dadl_bundle *dadl_load_bundle(dadl_context *cx, const char *path)
     const char *bytes = dadl_read_file(cx, path, &size);
     check_seal(cx, path, bytes, size);
     dadl_mat_unpack(cx, path, bytes, size, bundle);
+    dadl_migrate_format1(cx, bundle);
     dadl_leave(cx, mark);
     return bundle;
 }

@@ -7,7 +7,6 @@
 #include "core/labels.h"
 #include "core/text.h"
 #include "data/sample.h"
-#include "features/encoder.h"
 #include "features/kernel.h"
 #include "features/preprocess.h"
 #include "solvers/kernel_ridge.h"
@@ -30,7 +29,7 @@ static bool could_be_histograms(dadl_context *cx, const dadl_model *model,
 {
     for (size_t d = 0; d <= problem->sources; d++) {
         const dadl_domain *domain = &problem->domains[d];
-        if (dadl_indicators(cx, model->parts, d) ||
+        if (dadl_find(model->parts, dadl_format(cx, "encoder_values_%zu", d)) ||
             !dadl_are_histograms(domain->x->size1 ? domain->x : domain->unlabelled)) {
             return false;
         }

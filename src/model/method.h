@@ -41,6 +41,7 @@ typedef struct dadl_method dadl_method;
 struct dadl_model {
     const dadl_method *method;
     dadl_bundle *parts;
+    const struct dadl_encoder *encoder; /* of a model for people's own data */
 };
 
 struct dadl_method {

@@ -1,5 +1,6 @@
 #include "core/text.h"
 #include "features/encoder.h"
+#include "io/format1.h"
 #include "io/model_file.h"
 #include "io/table.h"
 #include "support/files.h"
@@ -11,7 +12,7 @@ typedef struct {
     dadl_table tables[3];
     size_t count;
     dadl_bundle *parts;
-    dadl_encoding said;
+    const dadl_encoder *encoder;
     dadl_log *log;
 } fitted;
 
@@ -25,24 +26,26 @@ static fitted fit(dadl_context *cx, const char *texts, const dadl_read_options *
             dadl_read_table(cx, text_file(cx, dadl_format(cx, "%zu.csv", d), files[d]), options);
     }
     dadl_reconcile(cx, f.tables, f.count);
-    f.said = dadl_fit_encoder(cx, f.parts, f.tables, f.count);
+    f.encoder = dadl_fit_encoder(cx, f.tables, f.count);
+    dadl_archive_encoder(&(dadl_archive){cx, f.parts}, &f.encoder, f.count);
     const char *path = scratch_path(cx, "encoder.mat");
     dadl_save_bundle(cx, path, f.parts);
     f.parts = dadl_load_bundle(cx, path);
+    dadl_archive_encoder(&(dadl_archive){cx, f.parts, true}, &f.encoder, f.count);
     return f;
 }
 
 static const gsl_matrix *encoded(dadl_context *cx, const fitted *f, size_t domain)
 {
-    return dadl_encode(cx, f->parts, domain, &f->tables[domain]).x;
+    return dadl_encode(cx, f->encoder, domain, &f->tables[domain]).x;
 }
 
 static dadl_table later(dadl_context *cx, const fitted *f, const char *text)
 {
-    const dadl_layout like = dadl_encoder_layout(cx, f->parts, f->count - 1);
+    const dadl_layout like = dadl_encoder_layout(cx, f->encoder, f->count - 1);
     const dadl_table raw =
         dadl_read_table(cx, text_file(cx, "later.csv", text), &(dadl_read_options){.like = &like});
-    return dadl_encode(cx, f->parts, f->count - 1, &raw);
+    return dadl_encode(cx, f->encoder, f->count - 1, &raw);
 }
 
 /* A header and rows, in which # stands for the row's number and @ for that modulo 2. */
@@ -62,8 +65,8 @@ static const char *rows_of(dadl_context *cx, const char *header, const char *row
 CASE(encoder, plain_numbers_are_not_copied)
 {
     const fitted f = fit(cx, "a,b\n1,2\n3,2|b,a\n5,6", NULL);
-    cr_assert(encoded(cx, &f, 0) == f.tables[0].x && !f.said.summary && f.log->count == 0);
-    cr_assert_null(dadl_indicators(cx, f.parts, 0));
+    cr_assert(encoded(cx, &f, 0) == f.tables[0].x && f.log->count == 0);
+    cr_assert(!dadl_has_categories(f.encoder));
     ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(1, 2, 6, 5), 0);
 }
 
@@ -72,10 +75,9 @@ CASE(encoder, all_domains_have_one_vocabulary)
     const fitted f = fit(cx, "a,hue\n1,red\n2,blue\n3,red|hue,a\nteal,4\nred,5", NULL);
     ASSERT_CLOSE(encoded(cx, &f, 0), MATRIX(3, 4, 1, 0, 1, 0, 2, 1, 0, 0, 3, 0, 1, 0), 0);
     ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(2, 4, 4, 0, 0, 1, 5, 0, 1, 0), 0);
-    cr_assert_str_eq(f.said.summary, "columns: 1 numeric, 1 of categories (3 indicators)");
+    cr_assert(says(f.log, "columns: 1 numeric, 1 of categories (3 indicators)"));
     cr_assert(says(f.log, "'teal'"));
-    const bool *indicators = dadl_indicators(cx, f.parts, 1);
-    cr_assert(!indicators[0] && indicators[1] && indicators[3]);
+    cr_assert(dadl_has_categories(f.encoder));
 
     /* A new value is none of them, a gap is their shares, and an empty row is a row. */
     const dadl_table t = later(cx, &f, "hue,note,a\npink,x,7\n,,\nblue,y,\n,,\n");
@@ -90,7 +92,7 @@ CASE(encoder, a_category_is_the_same_as_a_number_or_a_text)
     ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(2, 3, 0, 1, 0, 1, 0, 0), 0);
     dadl_table own = {.x = dadl_zeros(cx, 2, 1), .path = "data"};
     dadl_set_texts(cx, &own, 0, (const char *[]){"many", "1.00"});
-    ASSERT_CLOSE(dadl_encode(cx, f.parts, 1, &own).x, MATRIX(2, 3, 0, 0, 1, 1, 0, 0), 0);
+    ASSERT_CLOSE(dadl_encode(cx, f.encoder, 1, &own).x, MATRIX(2, 3, 0, 0, 1, 1, 0, 0), 0);
 }
 
 CASE(encoder, a_gap_gets_its_own_domains_median_from_training)
@@ -189,15 +191,18 @@ REFUSAL(encoder, a_model_of_format_1_takes_numbers_alone, "data: row 1, column 2
     dadl_bundle *parts = dadl_bundle_new(cx);
     dadl_put(cx, parts, "widths", MATRIX(1, 2, 2, 2));
     dadl_put(cx, parts, "zero_based", MATRIX(1, 2, -1, -1));
+    dadl_migrate_format1(cx, parts);
+    const dadl_encoder *encoder = NULL;
+    dadl_archive_encoder(&(dadl_archive){cx, parts, true}, &encoder, 2);
     const dadl_table table = {.x = MATRIX(1, 2, 1, 2), .path = "data"};
-    cr_assert_eq(dadl_encode(cx, parts, 1, &table).x, table.x);
+    cr_assert_eq(dadl_encode(cx, encoder, 1, &table).x, table.x);
     DADL_AT(table.x, 0, 1) = NAN;
-    dadl_encode(cx, parts, 1, &table);
+    dadl_encode(cx, encoder, 1, &table);
 }
 
 REFUSAL(encoder, damaged_entries_are_refused, "disagree")
 {
-    const fitted f = fit(cx, "a,k\n1,x\n2,y|a,k\n1,x", NULL);
+    fitted f = fit(cx, "a,k\n1,x\n2,y|a,k\n1,x", NULL);
     dadl_put(cx, f.parts, "encoder_kinds_1", MATRIX(1, 2, 0, 3));
-    encoded(cx, &f, 1);
+    dadl_archive_encoder(&(dadl_archive){cx, f.parts, true}, &f.encoder, 2);
 }

@@ -36,13 +36,12 @@ static void read_and_encode(dadl_context *cx, const char *path, size_t size)
     }
     tables[1] = tables[0];
     dadl_reconcile(cx, tables, 2);
-    dadl_bundle *parts = dadl_bundle_new(cx);
-    dadl_fit_encoder(cx, parts, tables, 2);
-    const dadl_layout like = dadl_encoder_layout(cx, parts, 1);
+    const dadl_encoder *encoder = dadl_fit_encoder(cx, tables, 2);
+    const dadl_layout like = dadl_encoder_layout(cx, encoder, 1);
     options = (dadl_read_options){
         .transpose = options.transpose, .keep = size % 3 ? NULL : "1", .like = &like};
     dadl_read_block(cx, dadl_open_table(cx, path, &options), MOST_ROWS, tables);
-    if (tables->x && !dadl_is_finite(dadl_encode(cx, parts, 1, tables).x)) {
+    if (tables->x && !dadl_is_finite(dadl_encode(cx, encoder, 1, tables).x)) {
         abort();
     }
 }

@@ -15,20 +15,10 @@ static const char *copied(dadl_context *cx, const char *text)
     return text ? dadl_format(cx, "%s", text) : NULL;
 }
 
-/* From a copy of the encoder, since a reader may outlive the model. */
 static const dadl_layout *layout_of(dadl_context *cx, const dadl_model *model, size_t domain)
 {
-    static const char *const prefixes[] = {"encoder_", "columns_", "zero_based", "widths"};
-    dadl_bundle *encoder = dadl_bundle_new(cx);
-    for (size_t i = 0; i < model->parts->count; i++) {
-        for (size_t k = 0; k < DADL_COUNT(prefixes); k++) {
-            if (strncmp(model->parts->entries[i]->name, prefixes[k], strlen(prefixes[k])) == 0) {
-                dadl_put_entry(cx, encoder, model->parts->entries[i]);
-            }
-        }
-    }
     dadl_layout *layout = DADL_NEW(cx, dadl_layout, 1);
-    *layout = dadl_encoder_layout(cx, encoder, domain);
+    *layout = dadl_encoder_layout(cx, model->encoder, domain);
     return layout;
 }
 
