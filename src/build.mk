@@ -18,7 +18,7 @@ LINK = $(CC) -fopenmp $(LDFLAGS) $(SANITIZERS)
 
 # OpenBLAS comes before GSL, whose own BLAS is many times slower.
 LIBRARY_LIBS := -lopenblas -llapacke -lgsl -lmatio -lcsv -lzip -lexpat -lstb -lsvm -lxxhash -lz -lm
-LIBS := $(LIBRARY_LIBS) $(shell pkg-config --libs lua5.4 2>/dev/null)
+LIBS := $(LIBRARY_LIBS) -ljansson $(shell pkg-config --libs lua5.4 2>/dev/null)
 
 objects = $(patsubst %.c,$(B)/%.o,$(sort $(wildcard $(1))))
 layers = $(call objects,$(foreach layer,$(1),src/$(layer)/*.c src/$(layer)/*/*.c))

@@ -26,21 +26,6 @@ void dadl_tell_remarks(FILE *page, const dadl_said *remarks)
     putchar('\n');
 }
 
-void dadl_json_list(dadl_json *json, const char *key, const char *const *texts)
-{
-    size_t count = 0;
-    while (texts[count]) {
-        count++;
-    }
-    dadl_json_texts(json, key, texts, count);
-}
-
-void dadl_json_remarks(dadl_json *json, const dadl_said *remarks)
-{
-    dadl_json_list(json, "notes", remarks->notes);
-    dadl_json_list(json, "warnings", remarks->warnings);
-}
-
 static bool is_for_advice(const char *option)
 {
     static const char *const own[] = {"methods", "set", "rows", "budget", "report", "json"};

@@ -24,9 +24,6 @@ dadl_said dadl_remarks_of(dadl_context *cx, const dadl_classifier *classifier);
 /* As a teller of page.h would.  The terminal has had the warnings already. */
 void dadl_tell_remarks(FILE *page, const dadl_said *remarks);
 
-void dadl_json_list(dadl_json *json, const char *key, const char *const *texts);
-void dadl_json_remarks(dadl_json *json, const dadl_said *remarks);
-
 /* `start`, then the options of this call that say which files to read and how; --shares is
  * among them only `with_shares`. */
 const char *dadl_command_on_same_files(dadl_context *cx, const dadl_call *call, const char *start,

@@ -54,54 +54,41 @@ static void tell(dadl_context *cx, FILE *page, const void *argument)
     }
 }
 
-static void json_standing(dadl_json *json, const dadl_standing *s)
+static json_t *json_standing(const dadl_standing *s)
 {
-    dadl_json_open(json, NULL, '{');
-    dadl_json_text(json, "method", s->method);
-    dadl_json_text(json, "settings", s->settings);
-    dadl_json_flag(json, "control", s->traits & DADL_TRAIT_CONTROL);
-    dadl_json_text(json, "excuse", s->excuse);
-    dadl_json_number(json, "accuracy", s->accuracy);
-    dadl_json_number(json, "low", s->low);
-    dadl_json_number(json, "high", s->high);
-    dadl_json_number(json, "balanced_accuracy", s->balanced_accuracy);
-    dadl_json_number(json, "gain", s->gain);
-    dadl_json_number(json, "gain_low", s->gain_low);
-    dadl_json_number(json, "gain_high", s->gain_high);
-    dadl_json_number(json, "p", s->p);
-    dadl_json_number(json, "agreement", s->agreement);
-    dadl_json_close(json, '}');
+    return DADL_JSON(
+        {"method", dadl_json_text(s->method)}, {"settings", dadl_json_text(s->settings)},
+        {"control", json_boolean(s->traits & DADL_TRAIT_CONTROL)},
+        {"excuse", dadl_json_text(s->excuse)}, {"accuracy", dadl_json_number(s->accuracy)},
+        {"low", dadl_json_number(s->low)}, {"high", dadl_json_number(s->high)},
+        {"balanced_accuracy", dadl_json_number(s->balanced_accuracy)},
+        {"gain", dadl_json_number(s->gain)}, {"gain_low", dadl_json_number(s->gain_low)},
+        {"gain_high", dadl_json_number(s->gain_high)}, {"p", dadl_json_number(s->p)},
+        {"agreement", dadl_json_number(s->agreement)});
 }
 
-static void print_json(const advice *a)
+static json_t *as_json(const advice *a)
 {
     const dadl_comparison *c = a->comparison;
-    dadl_json json = {0};
-    dadl_json_open(&json, NULL, '{');
-    dadl_json_text(&json, "recommended", c->recommended);
-    dadl_json_number(&json, "expected", c->expected);
-    dadl_json_number(&json, "expected_low", c->expected_low);
-    dadl_json_number(&json, "expected_high", c->expected_high);
-    dadl_json_text(&json, "verdict", a->verdict);
-    dadl_json_text(&json, "next", a->next);
-    dadl_json_text(&json, "baseline", c->baseline);
-    dadl_json_number(&json, "rows", (double)c->rows);
-    dadl_json_number(&json, "folds", (double)c->folds);
-    dadl_json_flag(&json, "by_class", c->by_class);
-    dadl_json_flag(&json, "thinned", c->thinned);
-    dadl_json_flag(&json, "late", c->late);
-    dadl_json_text(&json, "commonest", c->commonest);
-    dadl_json_number(&json, "commonest_share", c->commonest_share);
-    dadl_json_text(&json, "adapter", c->adapter);
-    dadl_json_text(&json, "control", c->control);
-    dadl_json_number(&json, "adapting_p", c->adapting_p);
-    dadl_json_open(&json, "standings", '[');
+    json_t *standings = json_array();
     for (const dadl_standing *const *s = c->standings; *s; s++) {
-        json_standing(&json, *s);
+        json_array_append_new(standings, json_standing(*s));
     }
-    dadl_json_close(&json, ']');
-    dadl_json_remarks(&json, &a->remarks);
-    dadl_json_close(&json, '}');
+    return DADL_JSON({"recommended", dadl_json_text(c->recommended)},
+                     {"expected", dadl_json_number(c->expected)},
+                     {"expected_low", dadl_json_number(c->expected_low)},
+                     {"expected_high", dadl_json_number(c->expected_high)},
+                     {"verdict", dadl_json_text(a->verdict)}, {"next", dadl_json_text(a->next)},
+                     {"baseline", dadl_json_text(c->baseline)}, {"rows", dadl_json_count(c->rows)},
+                     {"folds", dadl_json_count(c->folds)}, {"by_class", json_boolean(c->by_class)},
+                     {"thinned", json_boolean(c->thinned)}, {"late", json_boolean(c->late)},
+                     {"commonest", dadl_json_text(c->commonest)},
+                     {"commonest_share", dadl_json_number(c->commonest_share)},
+                     {"adapter", dadl_json_text(c->adapter)},
+                     {"control", dadl_json_text(c->control)},
+                     {"adapting_p", dadl_json_number(c->adapting_p)}, {"standings", standings},
+                     {"notes", dadl_json_list(a->remarks.notes)},
+                     {"warnings", dadl_json_list(a->remarks.warnings)});
 }
 
 static const char *settings_of(dadl_context *cx, const dadl_call *call)
@@ -137,7 +124,7 @@ static void run(dadl_context *cx, dadl_call *call)
     a.verdict = dadl_ranking_verdict(cx, a.comparison);
     a.next = fit_command(cx, call, dadl_standing_of(a.comparison, a.comparison->recommended));
     if (dadl_option_text(call, "json")) {
-        print_json(&a);
+        dadl_print_json(cx, as_json(&a));
     } else {
         tell(cx, NULL, &a);
     }

@@ -288,50 +288,43 @@ static void tell(dadl_context *cx, FILE *page, const void *argument)
     }
 }
 
-static void json_shares(dadl_json *json, const char *key, const dadl_diagnosis *d,
-                        const double *shares)
+static json_t *json_shares(const dadl_diagnosis *d, const double *shares)
 {
-    dadl_json_open(json, key, '{');
+    json_t *object = json_object();
     for (size_t c = 0; c < d->class_count; c++) {
-        dadl_json_number(json, d->classes[c], shares[c]);
+        json_object_set_new_nocheck(object, d->classes[c], dadl_json_number(shares[c]));
     }
-    dadl_json_close(json, '}');
+    return object;
 }
 
-static void print_json(const advice *a)
+static json_t *json_moved(const dadl_moved_column *m)
+{
+    return DADL_JSON({"name", dadl_json_text(m->name)}, {"distance", dadl_json_number(m->distance)},
+                     {"source_mean", dadl_json_number(m->source_mean)},
+                     {"source_sd", dadl_json_number(m->source_sd)},
+                     {"target_mean", dadl_json_number(m->target_mean)},
+                     {"target_sd", dadl_json_number(m->target_sd)});
+}
+
+static json_t *as_json(const advice *a)
 {
     const dadl_diagnosis *d = a->diagnosis;
-    dadl_json json = {0};
-    dadl_json_open(&json, NULL, '{');
-    dadl_json_text(&json, "shift", d->shift);
-    dadl_json_text(&json, "verdict", a->verdict);
-    dadl_json_list(&json, "steps", a->steps);
-    dadl_json_text(&json, "next", a->next);
-    dadl_json_number(&json, "separability", d->separability);
-    dadl_json_number(&json, "low", d->low);
-    dadl_json_number(&json, "high", d->high);
-    dadl_json_number(&json, "residual", d->residual);
-    dadl_json_number(&json, "novel_share", d->novel_share);
-    dadl_json_number(&json, "rows", (double)d->rows);
-    dadl_json_number(&json, "labelled", (double)d->labelled);
-    json_shares(&json, "shares", d, d->shares);
-    json_shares(&json, "cautious_shares", d, d->cautious_shares);
-    json_shares(&json, "source_shares", d, d->source_shares);
-    dadl_json_number(&json, "column_count", (double)d->column_count);
-    dadl_json_open(&json, "moved", '[');
+    json_t *moved = json_array();
     for (const dadl_moved_column *const *m = d->moved; *m; m++) {
-        dadl_json_open(&json, NULL, '{');
-        dadl_json_text(&json, "name", (*m)->name);
-        dadl_json_number(&json, "distance", (*m)->distance);
-        dadl_json_number(&json, "source_mean", (*m)->source_mean);
-        dadl_json_number(&json, "source_sd", (*m)->source_sd);
-        dadl_json_number(&json, "target_mean", (*m)->target_mean);
-        dadl_json_number(&json, "target_sd", (*m)->target_sd);
-        dadl_json_close(&json, '}');
+        json_array_append_new(moved, json_moved(*m));
     }
-    dadl_json_close(&json, ']');
-    dadl_json_remarks(&json, &a->remarks);
-    dadl_json_close(&json, '}');
+    return DADL_JSON(
+        {"shift", dadl_json_text(d->shift)}, {"verdict", dadl_json_text(a->verdict)},
+        {"steps", dadl_json_list(a->steps)}, {"next", dadl_json_text(a->next)},
+        {"separability", dadl_json_number(d->separability)}, {"low", dadl_json_number(d->low)},
+        {"high", dadl_json_number(d->high)}, {"residual", dadl_json_number(d->residual)},
+        {"novel_share", dadl_json_number(d->novel_share)}, {"rows", dadl_json_count(d->rows)},
+        {"labelled", dadl_json_count(d->labelled)}, {"shares", json_shares(d, d->shares)},
+        {"cautious_shares", json_shares(d, d->cautious_shares)},
+        {"source_shares", json_shares(d, d->source_shares)},
+        {"column_count", dadl_json_count(d->column_count)}, {"moved", moved},
+        {"notes", dadl_json_list(a->remarks.notes)},
+        {"warnings", dadl_json_list(a->remarks.warnings)});
 }
 
 static void run(dadl_context *cx, dadl_call *call)
@@ -351,7 +344,7 @@ static void run(dadl_context *cx, dadl_call *call)
                  : dadl_format(cx, "%s -o model.mat",
                                dadl_command_on_same_files(cx, call, "dadl fit", false));
     if (dadl_option_text(call, "json")) {
-        print_json(&a);
+        dadl_print_json(cx, as_json(&a));
     } else {
         tell(cx, NULL, &a);
     }

@@ -122,43 +122,31 @@ static void print_confusions(dadl_context *cx, const dadl_evaluation *e)
     dadl_print_sheet(cx, &sheet);
 }
 
-static void print_json(dadl_context *cx, const dadl_classifier *classifier,
+static json_t *as_json(dadl_context *cx, const dadl_classifier *classifier,
                        const dadl_evaluation *e)
 {
-    dadl_json json = {0};
-    dadl_json_open(&json, NULL, '{');
-    dadl_json_number(&json, "accuracy", e->accuracy);
-    dadl_json_number(&json, "low", e->low);
-    dadl_json_number(&json, "high", e->high);
-    dadl_json_number(&json, "balanced_accuracy", e->balanced_accuracy);
-    dadl_json_number(&json, "rows", (double)e->rows);
-    dadl_json_number(&json, "right", (double)e->right);
-    dadl_json_number(&json, "unlabelled", (double)e->unlabelled);
-    dadl_json_open(&json, "classes", '[');
+    json_t *classes = json_array();
+    json_t *confusion = json_array();
     for (size_t c = 0; c < e->class_count; c++) {
         const figures f = figures_of(e, c);
-        dadl_json_open(&json, NULL, '{');
-        dadl_json_text(&json, "class", e->classes[c]);
-        dadl_json_number(&json, "rows", (double)f.rows);
-        dadl_json_number(&json, "recall", f.recall);
-        dadl_json_number(&json, "precision", f.precision);
-        dadl_json_number(&json, "f1", f.f1);
-        dadl_json_close(&json, '}');
-    }
-    dadl_json_close(&json, ']');
-    dadl_json_open(&json, "confusion", '[');
-    for (size_t c = 0; c < e->class_count; c++) {
-        dadl_json_open(&json, NULL, '[');
+        json_array_append_new(classes, DADL_JSON({"class", dadl_json_text(e->classes[c])},
+                                                 {"rows", dadl_json_count(f.rows)},
+                                                 {"recall", dadl_json_number(f.recall)},
+                                                 {"precision", dadl_json_number(f.precision)},
+                                                 {"f1", dadl_json_number(f.f1)}));
+        json_t *row = json_array();
         for (size_t k = 0; k < e->class_count; k++) {
-            dadl_json_number(&json, NULL, (double)taken_for(e, c)[k]);
+            json_array_append_new(row, dadl_json_count(taken_for(e, c)[k]));
         }
-        dadl_json_close(&json, ']');
+        json_array_append_new(confusion, row);
     }
-    dadl_json_close(&json, ']');
-    size_t count = 0;
-    const char **warnings = dadl_remarks(cx, classifier, dadl_warning_at, &count);
-    dadl_json_texts(&json, "warnings", warnings, count);
-    dadl_json_close(&json, '}');
+    const char **warnings = dadl_remarks(cx, classifier, dadl_warning_at, &(size_t){0});
+    return DADL_JSON({"accuracy", dadl_json_number(e->accuracy)}, {"low", dadl_json_number(e->low)},
+                     {"high", dadl_json_number(e->high)},
+                     {"balanced_accuracy", dadl_json_number(e->balanced_accuracy)},
+                     {"rows", dadl_json_count(e->rows)}, {"right", dadl_json_count(e->right)},
+                     {"unlabelled", dadl_json_count(e->unlabelled)}, {"classes", classes},
+                     {"confusion", confusion}, {"warnings", dadl_json_list(warnings)});
 }
 
 static void run(dadl_context *cx, dadl_call *call)
@@ -167,7 +155,7 @@ static void run(dadl_context *cx, dadl_call *call)
     const dadl_evaluation *e = NULL;
     dadl_check(cx, classifier, dadl_evaluate(classifier, dadl_open_operand(cx, call), &e));
     if (dadl_option_text(call, "json")) {
-        print_json(cx, classifier, e);
+        dadl_print_json(cx, as_json(cx, classifier, e));
         return;
     }
     print_accuracy(cx, e);

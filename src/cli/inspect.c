@@ -86,52 +86,39 @@ static void print_matrices(dadl_context *cx, const dadl_model_info *model)
     dadl_print_sheet(cx, &sheet);
 }
 
-static void json_domain(dadl_json *json, const char *key, const dadl_domain_info *domain)
+static json_t *json_domain(const dadl_domain_info *domain)
 {
-    dadl_json_open(json, key, '{');
-    dadl_json_text(json, "name", domain->name);
-    dadl_json_number(json, "features", (double)domain->column_count);
-    dadl_json_texts(json, "columns", domain->columns, domain->column_count);
-    dadl_json_close(json, '}');
+    return DADL_JSON({"name", dadl_json_text(domain->name)},
+                     {"features", dadl_json_count(domain->column_count)},
+                     {"columns", dadl_json_texts(domain->columns, domain->column_count)});
 }
 
-static void json_matrices(dadl_json *json, const dadl_model_info *model)
-{
-    dadl_json_open(json, "matrices", '{');
-    for (const dadl_part_info *const *part = model->parts; *part; part++) {
-        if ((*part)->values) {
-            dadl_json_open(json, (*part)->name, '[');
-            dadl_json_number(json, NULL, (double)(*part)->rows);
-            dadl_json_number(json, NULL, (double)(*part)->columns);
-            dadl_json_close(json, ']');
-        }
-    }
-    dadl_json_close(json, '}');
-}
-
-static void print_json(const contents *c)
+static json_t *as_json(const contents *c)
 {
     const dadl_model_info *m = c->model;
-    dadl_json json = {0};
-    dadl_json_open(&json, NULL, '{');
-    dadl_json_text(&json, "method", m->method);
-    dadl_json_texts(&json, "classes", m->classes, m->class_count);
-    dadl_json_flag(&json, "calibrated", m->calibrated);
-    dadl_json_open(&json, "sources", '[');
+    json_t *sources = json_array();
     for (size_t d = 0; d < m->source_count; d++) {
-        json_domain(&json, NULL, m->domains[d]);
+        json_array_append_new(sources, json_domain(m->domains[d]));
     }
-    dadl_json_close(&json, ']');
-    json_domain(&json, "target", m->domains[m->source_count]);
-    dadl_json_open(&json, "parameters", '{');
+    json_t *parameters = json_object();
     for (size_t i = 0; c->method->parameters[i]; i++) {
-        dadl_json_text(&json, c->method->parameters[i]->name, m->settings[i]);
+        json_object_set_new(parameters, c->method->parameters[i]->name,
+                            dadl_json_text(m->settings[i]));
     }
-    dadl_json_close(&json, '}');
-    dadl_json_texts(&json, "notes", c->notes, c->note_count);
-    dadl_json_texts(&json, "warnings", c->warnings, c->warning_count);
-    json_matrices(&json, m);
-    dadl_json_close(&json, '}');
+    json_t *matrices = json_object();
+    for (const dadl_part_info *const *part = m->parts; *part; part++) {
+        if ((*part)->values) {
+            json_object_set_new(
+                matrices, (*part)->name,
+                json_pack("[II]", (json_int_t)(*part)->rows, (json_int_t)(*part)->columns));
+        }
+    }
+    return DADL_JSON({"method", dadl_json_text(m->method)},
+                     {"classes", dadl_json_texts(m->classes, m->class_count)},
+                     {"calibrated", json_boolean(m->calibrated)}, {"sources", sources},
+                     {"target", json_domain(m->domains[m->source_count])},
+                     {"parameters", parameters}, {"notes", dadl_json_list(c->notes)},
+                     {"warnings", dadl_json_list(c->warnings)}, {"matrices", matrices});
 }
 
 static void run(dadl_context *cx, dadl_call *call)
@@ -142,7 +129,7 @@ static void run(dadl_context *cx, dadl_call *call)
     c.notes = dadl_remarks(cx, classifier, dadl_note_at, &c.note_count);
     c.warnings = dadl_remarks(cx, classifier, dadl_warning_at, &c.warning_count);
     if (dadl_option_text(call, "json")) {
-        print_json(&c);
+        dadl_print_json(cx, as_json(&c));
         return;
     }
     print_outline(cx, &c);

@@ -1,86 +1,58 @@
 #include "cli/json.h"
 
 #include <math.h>
-#include <stdio.h>
 
-static void print_string(const char *text)
+json_t *dadl_json_object(const dadl_json_member *members)
 {
-    putchar('"');
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (*c < ' ') {
-            printf("\\u%04x", *c);
-        } else {
-            printf(*c == '"' || *c == '\\' ? "\\%c" : "%c", *c);
-        }
+    json_t *object = json_object();
+    for (; members->key; members++) {
+        json_object_set_new(object, members->key, members->value);
     }
-    putchar('"');
+    return object;
 }
 
-/* The plain values of an array share a line. */
-static void begin_member(dadl_json *json, const char *key, bool is_plain)
+json_t *dadl_json_number(double value)
 {
-    json->nested = key || !is_plain;
-    if (json->filled) {
-        fputs(json->nested ? "," : ", ", stdout);
-    }
-    if (json->depth && json->nested) {
-        printf("\n%*s", 2 * json->depth, "");
-    }
-    if (key) {
-        print_string(key);
-        fputs(": ", stdout);
-    }
-    json->filled = true;
+    return isfinite(value) ? json_real(value) : json_null();
 }
 
-void dadl_json_open(dadl_json *json, const char *key, char bracket)
+json_t *dadl_json_count(size_t count)
 {
-    begin_member(json, key, false);
-    putchar(bracket);
-    *json = (dadl_json){.depth = json->depth + 1};
+    return json_integer((json_int_t)count);
 }
 
-void dadl_json_close(dadl_json *json, char bracket)
+/* Unchecked, as jansson would drop a bad text in silence.  Printing checks it. */
+json_t *dadl_json_text(const char *text)
 {
-    json->depth--;
-    if (json->nested) {
-        printf("\n%*s", 2 * json->depth, "");
+    return text ? json_string_nocheck(text) : json_null();
+}
+
+json_t *dadl_json_texts(const char *const *texts, size_t count)
+{
+    json_t *array = texts ? json_array() : json_null();
+    for (size_t i = 0; texts && i < count; i++) {
+        json_array_append_new(array, dadl_json_text(texts[i]));
     }
-    printf(json->depth ? "%c" : "%c\n", bracket);
-    json->filled = json->nested = true;
+    return array;
 }
 
-void dadl_json_text(dadl_json *json, const char *key, const char *text)
+json_t *dadl_json_list(const char *const *texts)
 {
-    begin_member(json, key, true);
-    if (text) {
-        print_string(text);
-    } else {
-        fputs("null", stdout);
+    size_t count = 0;
+    while (texts[count]) {
+        count++;
     }
+    return dadl_json_texts(texts, count);
 }
 
-void dadl_json_number(dadl_json *json, const char *key, double value)
+void dadl_print_json(dadl_context *cx, json_t *value)
 {
-    begin_member(json, key, true);
-    printf(isfinite(value) ? "%.15g" : "null", value);
-}
-
-void dadl_json_flag(dadl_json *json, const char *key, bool value)
-{
-    begin_member(json, key, true);
-    fputs(value ? "true" : "false", stdout);
-}
-
-void dadl_json_texts(dadl_json *json, const char *key, const char *const *texts, size_t count)
-{
-    if (!texts) {
-        dadl_json_text(json, key, NULL);
-        return;
+    char *text = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_decref(value);
+    if (!text) {
+        dadl_fail(cx, "JSON needs names in UTF-8; rename the file that has another, or leave out "
+                      "--json");
     }
-    dadl_json_open(json, key, '[');
-    for (size_t i = 0; i < count; i++) {
-        dadl_json_text(json, NULL, texts[i]);
-    }
-    dadl_json_close(json, ']');
+    puts(text);
+    free(text);
 }

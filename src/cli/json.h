@@ -1,33 +1,31 @@
-/* One JSON object on standard output, written value by value.
+/* JSON, through jansson.  Each function takes over the values that it is given.
  *
- *     dadl_json json = {0};
- *     dadl_json_open(&json, NULL, '{');
- *     dadl_json_number(&json, "accuracy", 0.9);
- *     dadl_json_close(&json, '}');
- *
- * The key is NULL for the outermost object and for the members of an array. */
+ *     dadl_print_json(cx, DADL_JSON({"accuracy", dadl_json_number(0.9)}, {"late", json_false()}));
+ */
 #ifndef DADL_CLI_JSON_H
 #define DADL_CLI_JSON_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "core/context.h"
+
+#include <jansson.h>
 
 typedef struct {
-    int depth;
-    bool filled; /* whether the innermost object or array has a member yet */
-    bool nested; /* whether its last member began on a line of its own */
-} dadl_json;
+    const char *key;
+    json_t *value;
+} dadl_json_member;
 
-/* The bracket is '{' or '[', and then '}' or ']'. */
-void dadl_json_open(dadl_json *json, const char *key, char bracket);
-void dadl_json_close(dadl_json *json, char bracket);
+/* An object of members that end with {0}. */
+json_t *dadl_json_object(const dadl_json_member *members);
+#define DADL_JSON(...) dadl_json_object((const dadl_json_member[]){__VA_ARGS__, {0}})
 
-/* A NULL text, and a number that is not finite, become null. */
-void dadl_json_text(dadl_json *json, const char *key, const char *text);
-void dadl_json_number(dadl_json *json, const char *key, double value);
-void dadl_json_flag(dadl_json *json, const char *key, bool value);
+/* A number that is not finite, and a NULL text or list, become null. */
+json_t *dadl_json_number(double value);
+json_t *dadl_json_count(size_t count);
+json_t *dadl_json_text(const char *text);
+json_t *dadl_json_texts(const char *const *texts, size_t count);
+json_t *dadl_json_list(const char *const *texts); /* which end with NULL */
 
-/* An array of `count` texts; null if `texts` is NULL. */
-void dadl_json_texts(dadl_json *json, const char *key, const char *const *texts, size_t count);
+/* On standard output.  Fails if a text is not UTF-8, as a file's name may not be. */
+void dadl_print_json(dadl_context *cx, json_t *value);
 
 #endif

@@ -21,14 +21,11 @@ static void run(dadl_context *cx, dadl_call *call)
             dadl_format(cx, "the file has only %s", dadl_counted(cx, count, "unlabelled row")));
     }
     if (dadl_option_text(call, "json")) {
-        dadl_json json = {0};
-        dadl_json_open(&json, NULL, '{');
-        dadl_json_open(&json, "rows", '[');
+        json_t *numbers = json_array();
         for (size_t k = 0; k < count; k++) {
-            dadl_json_number(&json, NULL, (double)(rows[k] + 1));
+            json_array_append_new(numbers, dadl_json_count(rows[k] + 1));
         }
-        dadl_json_close(&json, ']');
-        dadl_json_close(&json, '}');
+        dadl_print_json(cx, DADL_JSON({"rows", numbers}));
         return;
     }
     puts("row");
