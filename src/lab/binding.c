@@ -43,13 +43,6 @@ static int dispatch(lua_State *lua)
     return done ? c->results : lua_error(lua);
 }
 
-void dadl_push_closure(lua_State *lua, const dadl_binding *binding, int upvalues)
-{
-    lua_pushlightuserdata(lua, (void *)binding);
-    lua_insert(lua, -upvalues - 1);
-    lua_pushcclosure(lua, dispatch, upvalues + 1);
-}
-
 void dadl_bind(lua_State *lua, const dadl_binding *bindings)
 {
     luaL_newmetatable(lua, "matrix");
@@ -58,7 +51,8 @@ void dadl_bind(lua_State *lua, const dadl_binding *bindings)
     lua_setfield(lua, -2, "__gc");
     lua_pop(lua, 2);
     for (const dadl_binding *b = bindings; b->name; b++) {
-        dadl_push_closure(lua, b, 0);
+        lua_pushlightuserdata(lua, (void *)b);
+        lua_pushcclosure(lua, dispatch, 1);
         lua_setfield(lua, -2, b->name);
     }
 }

@@ -17,15 +17,10 @@ typedef struct {
 /* Each list ends with {0}. */
 extern const dadl_binding dadl_data_bindings[], dadl_table_bindings[], dadl_split_bindings[],
     dadl_system_bindings[], dadl_statistics_bindings[], dadl_runner_bindings[],
-    dadl_sandbox_bindings[], dadl_cache_bindings[];
+    dadl_cache_bindings[];
 
 /* Adds the functions to the table on top of the stack. */
 void dadl_bind(lua_State *lua, const dadl_binding *bindings);
-
-/* Pushes one function, in place of some values on the stack, which it finds at DADL_UPVALUE(1)
- * and on. */
-void dadl_push_closure(lua_State *lua, const dadl_binding *binding, int upvalues);
-#define DADL_UPVALUE(i) lua_upvalueindex((i) + 1)
 
 /* A matrix for Lua is a copy that its collector owns. */
 gsl_matrix *dadl_push_matrix(lua_State *lua, const gsl_matrix *from);

@@ -26,7 +26,6 @@ static int open_core(lua_State *lua)
     dadl_bind(lua, dadl_system_bindings);
     dadl_bind(lua, dadl_statistics_bindings);
     dadl_bind(lua, dadl_runner_bindings);
-    dadl_bind(lua, dadl_sandbox_bindings);
     dadl_bind(lua, dadl_cache_bindings);
     return 1;
 }

@@ -255,19 +255,17 @@ test_missing_and_damaged_data_are_named() {
     refuses 1 "amazon_SURF_L10.mat" run --data data
 }
 
-test_a_spec_is_confined() {
-    confined() {
+test_a_spec_depends_on_its_texts_alone() {
+    fails() {
         echo "$1" >toy.lua
         refuses 1 "$2" run
     }
-    confined 'os.execute("touch escaped")' "global 'os'"
-    confined 'io.open("escaped", "w")' "global 'io'"
-    confined 'require "../escaped"' "plain name"
-    confined 'return { ("x"):rep(1e9) }' "method 'rep'"
-    confined 'while true do end' "toy.lua:1: stopped after 2 s"
-    confined 'local s = "x" while true do s = s .. s end' "stopped at 64 MB"
-    confined 'local t = {} t.t = t return t' "contains itself"
-    test ! -e escaped
+    fails 'return { seed = os.time() }' "toy.lua:1: attempt to index a nil value (global 'os')"
+    fails 'return { title = io.read() }' "global 'io'"
+    fails 'return { seed = math.random(9) }' "field 'random'"
+    fails 'require "absent"' "toy.lua: cannot open"
+    fails 'local t = {}' "toy.lua: returns no table"
+    fails $'\xEF\xBB\xBF#!/bin/dadl run\nerror "here"' "toy.lua:2: here"
 }
 
 test_users_text_stays_text() {

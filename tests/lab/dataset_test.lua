@@ -49,10 +49,9 @@ function tests.fields_may_be_listed_in_any_order(folder)
   expect.same({ domain.labels, domain.columns }, { { "v" }, 1 })
 end
 
-function tests.a_function_is_confined_like_its_spec(folder)
+function tests.a_function_must_give_fields_and_has_no_files(folder)
   for problem, body in pairs {
     ["global 'io'"] = "io.open('x')",
-    ["stopped at 64 MB"] = "local s = 'x' while true do s = s .. s end",
     ["gave no table for row 1"] = "",
     ["no named number or text"] = "return { a = {} }",
   } do

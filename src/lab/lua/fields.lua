@@ -3,22 +3,17 @@ local util = require "util"
 
 local fields = {}
 
--- Rows given to a spec's function in one call, which has the time and memory of a whole spec.
-local BATCH = 1000
-
 local function derive(rows, call)
-  for first = 1, #rows, BATCH do
-    local batch = table.move(rows, first, math.min(first + BATCH - 1, #rows), 1, {})
-    for i, more in ipairs(call(batch)) do
-      if type(more) ~= "table" then
-        util.fail("gave no table for row %d; return one of fields, or {}", batch[i].row)
+  for _, row in ipairs(rows) do
+    local more = call(util.merge(row))
+    if type(more) ~= "table" then
+      util.fail("gave no table for row %d; return one of fields, or {}", row.row)
+    end
+    for name, value in pairs(more) do
+      if type(name) ~= "string" or type(value) == "table" or type(value) == "function" then
+        util.fail("gave row %d a field '%s' that is no named number or text", row.row, name)
       end
-      for name, value in pairs(more) do
-        if type(name) ~= "string" or type(value) == "table" or type(value) == "function" then
-          util.fail("gave row %d a field '%s' that is no named number or text", batch[i].row, name)
-        end
-        batch[i][name] = util.text(value)
-      end
+      row[name] = util.text(value)
     end
   end
 end

@@ -1,6 +1,7 @@
 -- Reads a spec and everything that it names, checks it all, and expands it into parts, each with
 -- its data sets, and one variant for each setting of its sweep.  No data is read here.
 local core = require "core"
+local evaluate = require "evaluate"
 local grammar = require "grammar"
 local places = require "places"
 local schema = require "schema"
@@ -14,7 +15,7 @@ local DEFAULTS = { trials = 1, seed = 1, split = {}, degrade = {}, measures = {}
 
 -- Evaluates and checks a file, noting in the spec each file that was read.
 local function read(spec, path, check)
-  local value, files = core.evaluate(path, spec.folder, places.home .. "/configs", spec.vars)
+  local value, files = evaluate(path, spec.folder, spec.vars)
   util.append(spec.inputs, files)
   util.at(path, check, value, "")
   return value
