@@ -4,7 +4,8 @@
 SHARDS ?= 8
 PACKAGES_test-slurm := slurm-wlm munge iproute2
 
-submit = $(KERNELS) sbatch --parsable $(SLURM_FLAGS) --job-name=dadl-$(SPEC) $(1) \
+# No kernels are pinned here, as the nodes may not have the login node's processor.
+submit = sbatch --parsable $(SLURM_FLAGS) --job-name=dadl-$(SPEC) $(1) \
   experiments/slurm-job $(SHARDS) build/dadl run experiments/$(SPEC).lua $(RUN_FLAGS)
 
 .PHONY: slurm test-slurm

@@ -52,6 +52,22 @@ test_a_cut_transfer_is_tried_again_and_never_kept() {
     nothing_was_left
 }
 
+test_a_dropped_connection_is_tried_again() {
+    serve
+    manifest /drop/good.txt
+    ./fetch toy
+    cmp data/toy/x.txt served/good.txt
+    test "$(wc -l <served/requests)" = 2
+}
+
+test_a_busy_server_is_given_the_time_that_it_asks_for() {
+    serve
+    manifest /busy/good.txt
+    ./fetch toy
+    cmp data/toy/x.txt served/good.txt
+    test "$(wc -l <served/requests)" = 2
+}
+
 test_a_missing_page_leads_to_the_next_address() {
     serve
     manifest /absent.txt /good.txt
