@@ -39,7 +39,7 @@ build/done/.flags: FORCE
 
 # A spec whose data cannot be had loses its reports and gets no stamp, and the others go on.
 SHARED_INPUTS := $(wildcard configs/*.lua configs/*/*.lua paper/published/* experiments/plots/*) \
-  data-fetch/manifest
+  $(filter-out %.lua %.mk,$(wildcard experiments/*.*)) data-fetch/manifest
 $(SPECS:%=build/done/%): build/done/%: experiments/%.lua reports/%.csv $(SHARED_INPUTS) build/dadl build/done/.flags
 	@rm -f $@; if $(call fetch,$*); then $(call run,$*); else rm -f reports/$*.*; fi
 $(SPECS:%=reports/%.csv): ;

@@ -55,7 +55,9 @@ static void run(dadl_context *cx, dadl_call *call)
 {
     const char *out = dadl_option_text(call, "out");
     const char **shards = sharding(cx, call);
+    dadl_set_threads(dadl_option_count(cx, call, "jobs", 1, MOST_JOBS, dadl_threads()));
     const dadl_argument fixed[] = {
+        {"jobs", dadl_format(cx, "%zu", dadl_threads())},
         {"spec", call->operands[0]},
         {"out", out ? out : "reports"},
         {"trials", counted(cx, call, "trials", MOST_TRIALS)},
@@ -81,7 +83,6 @@ static void run(dadl_context *cx, dadl_call *call)
         arguments[i] =
             (dadl_argument){dadl_format(cx, "var %.*s", (int)(sign - vars[i]), vars[i]), sign + 1};
     }
-    dadl_set_threads(dadl_option_count(cx, call, "jobs", 1, MOST_JOBS, dadl_threads()));
 
     spec_name = dadl_shown(cx, basename(call->operands[0]));
     const dadl_outcome outcome =

@@ -110,7 +110,8 @@ static void put_labelled(dadl_context *cx, dadl_bundle *out, const char *name,
     dadl_put(cx, out, dadl_format(cx, "y_%s", name), y);
 }
 
-/* export(path, split, the numbers of its test rows): writes the rows as a method gets them */
+/* export(path, split, the numbers of its test rows): writes the rows as a method gets them.
+ * Without those numbers, it leaves out the test labels too. */
 static int export_split(dadl_context *cx, lua_State *lua)
 {
     const char *path = luaL_checkstring(lua, 1);
@@ -131,9 +132,13 @@ static int export_split(dadl_context *cx, lua_State *lua)
         put_labelled(cx, out, name, &trial.problem.domains[d]);
         dadl_put(cx, out, dadl_format(cx, "U_%s", name), trial.problem.domains[d].unlabelled);
     }
-    put_labelled(cx, out, "test", &trial.test);
-    const double *numbers = dadl_to_numbers(cx, lua, 3, &count);
-    dadl_put(cx, out, "row_test", dadl_matrix_of(cx, count, 1, numbers));
+    if (lua_isnil(lua, 3)) {
+        dadl_put(cx, out, "X_test", trial.test.x);
+    } else {
+        put_labelled(cx, out, "test", &trial.test);
+        const double *numbers = dadl_to_numbers(cx, lua, 3, &count);
+        dadl_put(cx, out, "row_test", dadl_matrix_of(cx, count, 1, numbers));
+    }
     size_t size = 0;
     const char *bytes = dadl_mat_pack(cx, path, out, &size);
     dadl_write_file(cx, path, bytes, size);

@@ -42,4 +42,11 @@ static int recall(dadl_context *cx, lua_State *lua)
     return 1;
 }
 
-const dadl_binding dadl_cache_bindings[] = {{"recall", recall}, {0}};
+/* store(path, source) */
+static int store(dadl_context *cx, lua_State *lua)
+{
+    dadl_store_trial(cx, luaL_checkstring(lua, 1), luaL_checkstring(lua, 2));
+    return 0;
+}
+
+const dadl_binding dadl_cache_bindings[] = {{"recall", recall}, {"store", store}, {0}};

@@ -65,7 +65,7 @@ grammar.spec = s.record(util.merge(part, {
 grammar.entry = {
   s.text, as = s.text, search = s.map(s.list(s.scalar)), unlabelled = s.flag, stand_in = s.flag,
   published = s.by_type { boolean = s.flag, otherwise = s.text }, predictions = s.text,
-  shuffle_source = s.flag, true_shares = s.flag, calibrate = s.flag,
+  shuffle_source = s.flag, true_shares = s.flag, calibrate = s.flag, command = s.list(s.text),
 }
 
 local range = s.record({ from = real, to = real, step = count }, "from")

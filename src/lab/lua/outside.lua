@@ -102,6 +102,16 @@ local function confidences_of(given, path)
   end)
 end
 
+-- A trial's result, from the classes that outside code gave and its confidences, if any.
+function outside.result(truth, predicted, classes, confidences)
+  local result = { predictions = core.hash(table.concat(predicted, " ")):sub(1, 16) }
+  local names = util.append({ "accuracy" }, scores.names)
+  for i, value in ipairs { core.score(truth, predicted, classes, confidences) } do
+    result[names[i]] = { columns = 1, value }
+  end
+  return result
+end
+
 function outside.score(job)
   local path, cell, test = job.method.predictions, job.cell, job.split.test
   local key = trial_key(util.merge(cell, { trial = job.trial }))
@@ -113,14 +123,7 @@ function outside.score(job)
   end)
   require_same_split(job, key, given)
   local predicted, classes = classes_of(given, job.split.names)
-  local digest = core.hash(table.concat(util.map(given, "label"), "\n"))
-  local result = { predictions = digest:sub(1, 16) }
-  local names = util.append({ "accuracy" }, scores.names)
-  local confidences = confidences_of(given, path)
-  for i, value in ipairs { core.score(test.labels, predicted, classes, confidences) } do
-    result[names[i]] = { columns = 1, value }
-  end
-  return result
+  return outside.result(test.labels, predicted, classes, confidences_of(given, path))
 end
 
 function outside.warnings()

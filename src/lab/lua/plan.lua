@@ -1,5 +1,6 @@
 -- Lays a spec out as cells (a task, a method and a setting), each with a job a trial, and gets the
 -- jobs' results from the cache or by running them.
+local command = require "command"
 local core = require "core"
 local outside = require "outside"
 local places = require "places"
@@ -92,12 +93,17 @@ function plan.recall(groups)
 end
 
 -- Gives each job its `result` or its `error`.
-function plan.compute(groups)
+function plan.compute(groups, at_a_time)
   core.make_folder(places.cache)
-  local errors = core.run(util.map(groups, function(group) return group[1] end))
-  for i, group in ipairs(groups) do
-    for _, job in ipairs(group) do
-      job.error = errors[i] ~= "" and errors[i] or nil
+  for _, run in ipairs { core.run, command.run } do
+    local own = util.filter(groups, function(group)
+      return (group[1].method.command and command.run or core.run) == run
+    end)
+    local errors = run(util.map(own, function(group) return group[1] end), at_a_time)
+    for i, group in ipairs(own) do
+      for _, job in ipairs(group) do
+        job.error = errors[i] ~= "" and errors[i] or nil
+      end
     end
   end
   plan.recall(groups)

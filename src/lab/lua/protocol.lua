@@ -113,7 +113,8 @@ end
 local function method(cells, plain)
   local entry = cells[1].entry
   if not entry.name then
-    return entry.predictions and "predictions made by outside code."
+    return entry.command and ("the outside command %s."):format(table.concat(entry.command, " "))
+      or entry.predictions and "predictions made by outside code."
   end
   local phrases, base = settings(cells), plain[entry.name]
   if not entry.as then

@@ -167,7 +167,7 @@ return function(arguments)
   if shards and not shard then
     require_shards(spec, missing, shards)
   end
-  plan.compute(missing)
+  plan.compute(missing, tonumber(arguments.jobs))
   local failures = failures_of(groups)
   local tally = ("%d trials computed, %d from the cache."):format(#missing, #groups - #missing)
   if shard then

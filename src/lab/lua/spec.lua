@@ -1,5 +1,6 @@
 -- Reads a spec and everything that it names, checks it all, and expands it into parts, each with
 -- its data sets, and one variant for each setting of its sweep.  No data is read here.
+local command = require "command"
 local core = require "core"
 local evaluate = require "evaluate"
 local grammar = require "grammar"
@@ -40,7 +41,7 @@ local function require_distinct(list, field, what, remedy)
   end
 end
 
-local function parse_method(entry, folder)
+local function parse_method(entry, spec)
   entry = type(entry) == "string" and { entry } or entry
   local method = { name = entry[1], settings = {}, search = {} }
   for _, key in ipairs(util.keys(entry)) do
@@ -57,12 +58,16 @@ local function parse_method(entry, folder)
     method.search[i] = util.merge(util.map(method.grid[name], util.text), { name = tostring(name) })
   end
   method.label = method.as or method.name
-  if method.predictions and method.as and not method.name then
-    return util.merge(method, { predictions = util.within(folder, method.predictions) })
-  elseif method.predictions or not method.name then
-    util.fail("start the entry with a method's name, or give `predictions` and `as` without one")
+  if #util.pick(method, { "name", "predictions", "command" }) ~= 1 or not method.label then
+    util.fail("start the entry with a method's name, or give `as` and one of `command` and "
+      .. "`predictions`")
+  elseif method.name then
+    return sweep.complete(method)
+  elseif next(method.settings) or method.grid then
+    util.fail("outside code has no parameters here; remove '%s'", next(method.settings) or "search")
   end
-  return sweep.complete(method)
+  return method.command and command.complete(method, spec.folder, spec.inputs)
+    or util.merge(method, { predictions = util.within(spec.folder, method.predictions) })
 end
 
 local function check_split(set, split)
@@ -153,7 +158,7 @@ local function expand(spec, raw)
   local part = util.merge(raw,
     { sets = read_sets(spec, raw), suite = raw.sets ~= nil, folder = spec.folder })
   part.methods = util.map(raw.methods or {}, function(entry, i)
-    return util.at(("methods[%d]"):format(i), parse_method, entry, spec.folder)
+    return util.at(("methods[%d]"):format(i), parse_method, entry, spec)
   end)
   require_distinct(part.methods, "label", "method", 'tell them apart with `as = "another-name"`')
   check_labels(part)
