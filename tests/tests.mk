@@ -54,7 +54,7 @@ PACKAGES_test-debian13 := debootstrap debian-archive-keyring git
 CHROOT ?= build/debian13
 test-debian13: ## run `make setup test` on the last commit in a Debian 13 chroot (needs root; CHROOT=dir, MIRROR=url)
 	@$(call require,$(PACKAGES_test-debian13),test-debian13)
-	@tests/debian13 "$(CHROOT)" $(MIRROR)
+	@git archive HEAD | tests/debian13 "$(CHROOT)" "$(MIRROR)" make setup test
 
 FILES ?= $(filter-out $(shell git ls-files -d 2>/dev/null),$(shell git ls-files -co --exclude-standard 2>/dev/null))
 C_FILES = $(filter %.c %.h,$(FILES))

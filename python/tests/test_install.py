@@ -24,6 +24,7 @@ def assert_it_runs(folder: Path) -> None:
     assert printed == f"{folder}/site/dadl/__init__.py [[0. 4.]]\n"
 
 
+@pytest.mark.whole("compiles the library again")
 def test_from_an_sdist_by_way_of_a_wheel(tmp_path: Path) -> None:
     python("-c", f"import setuptools.build_meta as b; b.build_sdist({str(tmp_path)!r})",
            folder=ROOT)
@@ -32,6 +33,7 @@ def test_from_an_sdist_by_way_of_a_wheel(tmp_path: Path) -> None:
     assert_it_runs(tmp_path)
 
 
+@pytest.mark.whole("compiles the library again")
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
 def test_from_a_git_url(tmp_path: Path) -> None:
     python(*PIP, "install", *OFFLINE, "--target", "site", f"git+{ROOT.as_uri()}", folder=tmp_path,
