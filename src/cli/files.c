@@ -86,7 +86,22 @@ static bool is_same_file(const struct stat *file, const char *path)
     return status == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
-void dadl_check_output(dadl_context *cx, const dadl_call *call, const char *path)
+static void require_kind(dadl_context *cx, const char *path, dadl_output_kind kind)
+{
+    static const struct {
+        const char *name, *start;
+    } KINDS[] = {{"dadl model", "MATLAB 5.0 MAT-file, dadl model"},
+                 {"page of dadl's", "<!DOCTYPE html>\n<html lang='en'>\n"}};
+    const size_t size = strlen(KINDS[kind].start);
+    char *start = DADL_NEW(cx, char, size + 1);
+    if (fread(start, 1, size, dadl_open(cx, path)) > 0 && strcmp(start, KINDS[kind].start) != 0) {
+        dadl_fail(cx, "%s: is no %s, and would be lost; name another output, or remove it first",
+                  path, KINDS[kind].name);
+    }
+}
+
+void dadl_check_output(dadl_context *cx, const dadl_call *call, const char *path,
+                       dadl_output_kind kind)
 {
     struct stat output;
     const bool exists = stat(path, &output) == 0;
@@ -101,6 +116,9 @@ void dadl_check_output(dadl_context *cx, const dadl_call *call, const char *path
         }
     }
     const dadl_mark mark = dadl_enter(cx);
+    if (exists) {
+        require_kind(cx, path, kind);
+    }
     dadl_draft(cx, path);
     dadl_leave(cx, mark);
 }

@@ -27,9 +27,12 @@ typedef struct {
 
 dadl_domain_files dadl_open_domains(dadl_context *cx, dadl_call *call);
 
-/* Fails if `path` is one of the files that the command line names for reading, or cannot be
- * written.  Call before the work. */
-void dadl_check_output(dadl_context *cx, const dadl_call *call, const char *path);
+typedef enum { DADL_MODEL_OUTPUT, DADL_PAGE_OUTPUT } dadl_output_kind;
+
+/* Fails if `path` is one of the files that the command line names for reading, or holds something
+ * of another kind, or cannot be written.  Call before the work. */
+void dadl_check_output(dadl_context *cx, const dadl_call *call, const char *path,
+                       dadl_output_kind kind);
 
 /* For a command whose operands are MODEL FILE: that file. */
 dadl_frame *dadl_open_operand(dadl_context *cx, const dadl_call *call);

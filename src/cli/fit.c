@@ -7,7 +7,7 @@ static void run(dadl_context *cx, dadl_call *call)
     dadl_classifier *classifier = dadl_start(cx, call);
     const dadl_domain_files files = dadl_open_domains(cx, call);
     const char *output = dadl_option_text(call, "output");
-    dadl_check_output(cx, call, output);
+    dadl_check_output(cx, call, output, DADL_MODEL_OUTPUT);
     dadl_check(cx, classifier,
                dadl_fit_frames(classifier, files.sources, files.source_count, files.target));
     for (size_t i = 0; dadl_note_at(classifier, i); i++) {

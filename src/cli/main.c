@@ -1,5 +1,6 @@
 /* The dadl command: finds the subcommand, runs it, and turns its end into an exit status. */
 #include "cli/help.h"
+#include "cli/print.h"
 #include "cli/process.h"
 #include "core/message.h"
 #include "dadl.h"
@@ -37,6 +38,7 @@ static void dispatch(dadl_context *cx, void *argument)
 int main(int argc, char **argv)
 {
     dadl_tune_process();
+    dadl_guard_terminal();
     if (argc < 2) {
         dadl_print_overview(stderr);
         return MISUSED;

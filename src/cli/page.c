@@ -123,7 +123,7 @@ const char *dadl_page_path(dadl_context *cx, const dadl_call *call)
     }
     const char *path = dadl_format(cx, "%s/index.html", folder);
     dadl_make_folder(cx, folder);
-    dadl_check_output(cx, call, path);
+    dadl_check_output(cx, call, path, DADL_PAGE_OUTPUT);
     return path;
 }
 

@@ -1,9 +1,11 @@
 #include "cli/print.h"
 
+#include "core/message.h"
 #include "core/text.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { PAGE_WIDTH = 80 };
 
@@ -104,5 +106,41 @@ void dadl_print_sheet(dadl_context *cx, const dadl_sheet *sheet)
 
 void dadl_print_warning(const char *message)
 {
-    fprintf(stderr, "dadl: warning: %s\n", message);
+    fprintf(stderr, "dadl: warning: %s\n", dadl_spell(message, (char[DADL_MESSAGE_SIZE]){0}));
+}
+
+/* A buffer may end within a character, so that is held until it is whole. */
+typedef struct {
+    FILE *terminal;
+    char held[3];
+    size_t count;
+} guard;
+
+static ssize_t write_guarded(void *argument, const char *bytes, size_t size)
+{
+    guard *g = argument;
+    for (size_t i = 0; i < size; i++) {
+        g->held[g->count++] = bytes[i];
+        while (g->count >= (*g->held == '\xE2' ? 3U : *g->held == '\xC2' ? 2U : 1U)) {
+            char out[DADL_ESCAPE_SIZE] = {*g->held};
+            const size_t taken =
+                *out == '\n' || *out == '\t' ? 1 : dadl_escape(g->held, g->count, out);
+            fputs(out, g->terminal);
+            memmove(g->held, g->held + taken, g->count -= taken);
+        }
+    }
+    return fflush(g->terminal) == 0 ? (ssize_t)size : 0;
+}
+
+void dadl_guard_terminal(void)
+{
+    static guard g;
+    g.terminal = stdout;
+    FILE *guarded = isatty(STDOUT_FILENO)
+                        ? fopencookie(&g, "w", (cookie_io_functions_t){.write = write_guarded})
+                        : NULL;
+    if (guarded) {
+        setvbuf(guarded, NULL, _IOLBF, 0);
+        stdout = guarded;
+    }
 }

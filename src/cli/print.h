@@ -26,4 +26,8 @@ void dadl_print_sheet(dadl_context *cx, const dadl_sheet *sheet);
 
 void dadl_print_warning(const char *message);
 
+/* If the standard output is a terminal, has all control characters that are printed there spelt
+ * out, but for tabs and the ends of lines.  A file or a pipe gets users' texts as they are. */
+void dadl_guard_terminal(void);
+
 #endif

@@ -3,6 +3,7 @@
 #define DADL_CLI_PROCESS_H
 
 #include <malloc.h>
+#include <signal.h>
 
 /* OpenBLAS's own.  Only its threaded builds have the last. */
 enum { OPENBLAS_WITH_PTHREADS = 1 };
@@ -20,6 +21,8 @@ static inline void dadl_tune_process(void)
             blas_thread_shutdown_();
         }
     }
+    /* A write past the limit on a file's size then fails, with a message. */
+    signal(SIGXFSZ, SIG_IGN);
     /* Freed matrices stay in the heap for the next iteration, which is spared the page faults. */
     mallopt(M_MMAP_THRESHOLD, 64 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);

@@ -1,6 +1,7 @@
 #include "core/message.h"
 
 #include "core/progress.h"
+#include "core/wording.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -109,16 +110,16 @@ bool dadl_next_phrase(const char **text, dadl_phrase *phrase)
     return *start != '\0';
 }
 
-/* Appends some bytes while there is room.  U+0080 to U+009F control a terminal too. */
+/* Appends some bytes while there is room. */
 static size_t append(char *out, size_t at, const char *text, int length)
 {
-    enum { ESCAPE_BYTES = sizeof "\\x00" };
-    const unsigned char *bytes = (const unsigned char *)text;
-    for (int i = 0; i < length && at + ESCAPE_BYTES < DADL_MESSAGE_SIZE; i++) {
-        const bool wide = bytes[i] == 0xC2 && i + 1 < length && (bytes[i + 1] & 0xE0U) == 0x80U;
-        i += wide;
-        const bool control = wide || bytes[i] == 0x7F || (bytes[i] < ' ' && bytes[i] != '\n');
-        at += (size_t)snprintf(out + at, ESCAPE_BYTES, control ? "\\x%02x" : "%c", bytes[i]);
+    for (size_t i = 0; i < (size_t)length && at + DADL_ESCAPE_SIZE < DADL_MESSAGE_SIZE;) {
+        if (text[i] == '\n') {
+            out[at++] = text[i++];
+        } else {
+            i += dadl_escape(text + i, (size_t)length - i, out + at);
+            at += strlen(out + at);
+        }
     }
     return at;
 }

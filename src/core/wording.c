@@ -2,7 +2,6 @@
 
 #include "core/text.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,15 +12,34 @@ bool dadl_starts_character(char byte)
     return ((unsigned char)byte & 0xC0U) != 0x80U;
 }
 
+size_t dadl_escape(const char *text, size_t size, char out[DADL_ESCAPE_SIZE])
+{
+    const unsigned char *b = (const unsigned char *)text;
+    const bool c1 = size >= 2 && b[0] == 0xC2 && (b[1] & 0xE0U) == 0x80U;
+    if (c1 || b[0] < ' ' || b[0] == 0x7F) {
+        snprintf(out, DADL_ESCAPE_SIZE, "\\x%02x", b[c1]);
+        return 1 + (size_t)c1;
+    }
+    const unsigned code =
+        size >= 3 && b[0] == 0xE2 ? 0x2000U | (b[1] & 0x3FU) << 6U | (b[2] & 0x3FU) : 0;
+    if ((code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069)) {
+        snprintf(out, DADL_ESCAPE_SIZE, "\\u%04x", code);
+        return 3;
+    }
+    out[0] = *text;
+    out[1] = '\0';
+    return 1;
+}
+
 const char *dadl_shown(dadl_context *cx, const char *text)
 {
-    char *shown = DADL_NEW(cx, char, LONGEST_SHOWN + 12);
-    for (char *end = shown; *text; text++) {
+    char *shown = DADL_NEW(cx, char, LONGEST_SHOWN + 2 * DADL_ESCAPE_SIZE);
+    for (char *end = shown; *text; end += strlen(end)) {
         if (end - shown >= LONGEST_SHOWN + (dadl_starts_character(*text) ? 0 : 3)) {
             stpcpy(end, "...");
             break;
         }
-        end += sprintf(end, iscntrl((unsigned char)*text) ? "\\x%02x" : "%c", *text);
+        text += dadl_escape(text, strnlen(text, 3), end);
     }
     return shown;
 }

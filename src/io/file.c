@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdint.h>
 #include <string.h>
@@ -108,57 +109,113 @@ static bool find_old(dadl_context *cx, const char *path, struct stat *old)
 }
 
 /* The draft of a file that exists is private until it is published. */
-const char *dadl_draft(dadl_context *cx, const char *path)
+static mode_t draft_mode(dadl_context *cx, const char *path, unsigned withheld)
 {
     struct stat old;
-    const mode_t mode = find_old(cx, path, &old) ? 0600 : 0666;
+    return find_old(cx, path, &old) ? 0600 : 0666 & ~withheld;
+}
+
+static char *draft_name(dadl_context *cx, const char *path)
+{
     uint32_t nonce = 0; /* a process id would not be unique across the nodes of a cluster */
     if (getentropy(&nonce, sizeof nonce) != 0) {
         cannot_write(cx, path);
     }
-    char *draft = dadl_format(cx, "%s.%08x.part", destination(cx, path), (unsigned)nonce);
+    return dadl_format(cx, "%s.%08x.part", destination(cx, path), (unsigned)nonce);
+}
+
+static int create_draft(dadl_context *cx, const char *path, char *draft, mode_t mode)
+{
     const int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (file < 0) {
         cannot_write(cx, path);
     }
-    close(file);
     dadl_defer(cx, remove_file, draft);
+    return file;
+}
+
+const char *dadl_draft(dadl_context *cx, const char *path)
+{
+    char *draft = draft_name(cx, path);
+    close(create_draft(cx, path, draft, draft_mode(cx, path, 0)));
     return draft;
 }
 
 /* Only root can keep another's ownership.  If the group cannot be kept, the new one gets no more
  * than everybody had.  A file system without modes refuses, which does no harm. */
-static void inherit_access(const char *draft, const struct stat *old)
+static void inherit_access(const char *draft, const struct stat *old, unsigned withheld)
 {
     const bool same_group =
         chown(draft, old->st_uid, old->st_gid) == 0 || chown(draft, (uid_t)-1, old->st_gid) == 0;
-    const mode_t mode = old->st_mode & 0777U;
+    const mode_t mode = old->st_mode & 0777U & ~withheld;
     chmod(draft, same_group ? mode : mode & (0707U | mode << 3U));
 }
 
-void dadl_publish(dadl_context *cx, const char *draft, const char *path)
+static void publish(dadl_context *cx, const char *draft, const char *path, unsigned withheld)
 {
     struct stat old;
     if (find_old(cx, path, &old)) {
-        inherit_access(draft, &old);
+        inherit_access(draft, &old, withheld);
     }
     if (rename(draft, destination(cx, path)) != 0) {
         cannot_write(cx, path);
     }
 }
 
-void dadl_write_file(dadl_context *cx, const char *path, const void *bytes, size_t size)
+void dadl_publish(dadl_context *cx, const char *draft, const char *path)
+{
+    publish(cx, draft, path, 0);
+}
+
+/* Writes and closes a file.  With a `name`, it is first given that; false if it cannot be. */
+static bool fill(dadl_context *cx, const char *path, int file, const char *bytes, size_t size,
+                 const char *name)
+{
+    ssize_t written = 0;
+    while (size > 0 && ((written = write(file, bytes, size)) > 0 || errno == EINTR)) {
+        bytes += DADL_MAX(written, 0);
+        size -= (size_t)DADL_MAX(written, 0);
+    }
+    char self[sizeof "/proc/self/fd/2147483647"];
+    snprintf(self, sizeof self, "/proc/self/fd/%u", (unsigned)file);
+    const bool named =
+        size == 0 && (!name || linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0);
+    if (close(file) != 0 || size > 0) {
+        cannot_write(cx, path);
+    }
+    return named;
+}
+
+void dadl_write_private(dadl_context *cx, const char *path, const void *bytes, size_t size,
+                        unsigned withheld)
 {
     const dadl_mark mark = dadl_enter(cx);
-    const char *draft = dadl_draft(cx, path);
-    FILE *file = fopen(draft, "wbe");
-    if (!file) {
-        cannot_write(cx, path);
+    const mode_t mode = draft_mode(cx, path, withheld);
+    char *draft = draft_name(cx, path);
+    const char *folder = dirname(dadl_format(cx, "%s", draft));
+    dadl_defer(cx, remove_file, draft);
+    const int nameless = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    if (nameless < 0 || !fill(cx, path, nameless, bytes, size, draft)) {
+        fill(cx, path, create_draft(cx, path, draft, mode), bytes, size, NULL);
     }
-    const bool whole = fwrite(bytes, 1, size, file) == size;
-    if (fclose(file) != 0 || !whole) {
-        cannot_write(cx, path);
-    }
-    dadl_publish(cx, draft, path);
+    publish(cx, draft, path, withheld);
     dadl_leave(cx, mark);
+}
+
+void dadl_write_file(dadl_context *cx, const char *path, const void *bytes, size_t size)
+{
+    dadl_write_private(cx, path, bytes, size, 0);
+}
+
+/* What we write belongs to our own group, which another group's file gives only what it gives all.
+ */
+unsigned dadl_withheld_by(const char *path)
+{
+    struct stat file;
+    const int status = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &file) : stat(path, &file);
+    if (status != 0 || !S_ISREG(file.st_mode)) {
+        return 0;
+    }
+    const unsigned withheld = ~file.st_mode & 077U;
+    return file.st_gid == getegid() ? withheld : withheld | (withheld & 07U) << 3U;
 }

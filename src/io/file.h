@@ -21,7 +21,14 @@ void dadl_make_folder(dadl_context *cx, const char *path);
 const char *dadl_draft(dadl_context *cx, const char *path);
 void dadl_publish(dadl_context *cx, const char *draft, const char *path);
 
-/* Both steps at once. */
+/* Both steps at once.  The draft has no name until it is whole, where the file system allows, so
+ * that nothing is left of it however the process ends. */
 void dadl_write_file(dadl_context *cx, const char *path, const void *bytes, size_t size);
+
+/* The same for what was made from other files, with the bits of the mode that any of them withholds
+ * from its group or from others.  A pipe withholds none. */
+void dadl_write_private(dadl_context *cx, const char *path, const void *bytes, size_t size,
+                        unsigned withheld);
+unsigned dadl_withheld_by(const char *path);
 
 #endif
