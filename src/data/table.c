@@ -3,6 +3,7 @@
 #include "core/limits.h"
 #include "core/text.h"
 #include "core/wording.h"
+#include "data/typed.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -78,7 +79,7 @@ static dadl_texts distinct(dadl_context *cx, const char *const *cells, size_t co
     const char **levels = DADL_NEW(cx, const char *, count);
     uint32_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!cells[i] || !*cells[i]) {
+        if (!cells[i] || !*cells[i] || dadl_is_error_cell(cells[i])) {
             codes[i * stride] = NAN;
             continue;
         }

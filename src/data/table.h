@@ -23,6 +23,7 @@ typedef struct {
     bool zero_based;            /* svmlight indices start at 0, not 1 */
     bool fills_gaps;            /* so that a row of empty cells is a sample too */
     const bool *unused;         /* NULL, or for each column whether a later file may lack it */
+    const bool *categorical;    /* NULL, or for each column whether it holds categories */
     const size_t *positions;    /* as in dadl_table, like the next three */
     size_t file_width;
     const char *missing, *label;
@@ -56,6 +57,7 @@ typedef struct {
     bool sparse;          /* svmlight: the file may never mention its last columns */
     bool zero_based;      /* svmlight: its indices were taken to start at 0 */
     bool transposed;      /* its features were the file's rows */
+    unsigned withheld;    /* the bits of the mode that its files deny to their group and others */
     dadl_texts unmatched; /* columns that the options name and the file lacks */
 } dadl_table;
 
@@ -72,7 +74,7 @@ size_t dadl_table_width(const dadl_table *table);
 dadl_layout dadl_layout_of(const dadl_table *table);
 
 /* Makes column j of a dense table a text column, from a cell for each row, which is copied.  NULL
- * and "" are gaps. */
+ * and "" are gaps, and so is a spreadsheet's error. */
 void dadl_set_texts(dadl_context *cx, dadl_table *table, size_t j, const char *const *cells);
 
 /* Some rows with all that belongs to them, or some columns, in the order given. */

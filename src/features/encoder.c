@@ -67,13 +67,18 @@ static int compare_texts(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-/* The position of a cell among a column's categories, or their number. */
+/* The position of a cell among a column's categories, or their number.  A number that is none of
+ * them as it is spelt, such as 2.50, may be one by its value. */
 static size_t place_among(dadl_texts values, const dadl_table *table, size_t j, double cell)
 {
     char number[DADL_NUMBER_SIZE];
     const char *text = dadl_category_of(table, j, cell, number);
     const char *const *found =
         bsearch(&text, values.texts, values.count, sizeof(char *), compare_texts);
+    if (!found && dadl_parse_number(text, &cell) && !strpbrk(text, "xX")) {
+        text = dadl_number_label(cell, number);
+        found = bsearch(&text, values.texts, values.count, sizeof(char *), compare_texts);
+    }
     return found ? (size_t)(found - values.texts) : values.count;
 }
 
@@ -189,10 +194,13 @@ dadl_layout dadl_encoder_layout(dadl_context *cx, const dadl_encoder *encoder, s
     layout.fills_gaps = recipe->kinds != NULL;
     if (recipe->kinds) {
         bool *unused = DADL_NEW(cx, bool, layout.width);
+        bool *categorical = DADL_NEW(cx, bool, layout.width);
         for (size_t j = 0; j < layout.width; j++) {
             unused[j] = recipe->kinds->data[j] == DADL_LEFT_OUT;
+            categorical[j] = recipe->kinds->data[j] > 0;
         }
         layout.unused = unused;
+        layout.categorical = categorical;
     }
     return layout;
 }

@@ -1,6 +1,7 @@
 #include "features/encoder_column.h"
 
 #include "core/text.h"
+#include "data/typed.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -29,44 +30,46 @@ enum {
     ROWS_A_NOVELTY = 20,
 };
 
-static const char MIXED[] = "correct it, make it a gap with --missing, or name the column with "
-                            "--categorical, --ignore or --label";
+static const char MIXED[] = "correct it, make it a gap with --missing, pass over its line with "
+                            "--skip, or name the column with --categorical, --ignore or --label";
 
 static bool has_levels(const dadl_table *table, size_t j)
 {
     return table->levels && table->levels[j].count;
 }
 
-/* As the readers have it, so that texts from memory agree with those from a file. */
 static bool is_number(const char *text, double *value)
 {
-    *value = strcasecmp(text, "true") == 0;
-    return *value == 1 || strcasecmp(text, "false") == 0 ||
-           (!strpbrk(text, "xX") && dadl_parse_number(text, value));
+    return dadl_typed_number(text, 0, value);
 }
 
 const char *dadl_category_of(const dadl_table *table, size_t j, double cell,
                              char text[DADL_NUMBER_SIZE])
 {
-    if (has_levels(table, j)) {
-        const char *level = table->levels[j].texts[(size_t)cell];
-        if (!is_number(level, &cell)) {
-            return level;
-        }
+    if (!has_levels(table, j)) {
+        return dadl_number_label(cell, text);
     }
-    return dadl_number_label(cell, text);
+    const char *level = table->levels[j].texts[(size_t)cell];
+    const bool truth = isalpha((unsigned char)*level) && dadl_typed_number(level, '.', &cell);
+    return truth ? dadl_number_label(cell, text) : dadl_plain_label(level, text);
 }
 
 double *dadl_numbers_of(dadl_context *cx, const dadl_table *table, size_t j, const char *remedy)
 {
+    dadl_notation notation = {0};
+    dadl_column_notation column = {0};
+    for (size_t k = 0; has_levels(table, j) && k < table->levels[j].count; k++) {
+        dadl_preview_typed(&notation, table->levels[j].texts[k]);
+    }
     double *numbers = DADL_NEW(cx, double, table->x->size1);
     for (size_t i = 0; i < table->x->size1; i++) {
         numbers[i] = DADL_AT(table->x, i, j);
         if (has_levels(table, j) && !isnan(numbers[i])) {
             const char *level = table->levels[j].texts[(size_t)numbers[i]];
-            if (!is_number(level, &numbers[i])) {
-                dadl_fail(cx, "%s: '%.40s' is not a number; %s", dadl_cell_place(cx, table, i, j),
-                          level, remedy);
+            const char *problem = dadl_read_typed(&notation, &column, level, &numbers[i]);
+            if (problem || isnan(numbers[i])) {
+                dadl_fail(cx, "%s: '%.40s' %s%s", dadl_cell_place(cx, table, i, j), level,
+                          problem ? problem : "is not a number; ", problem ? "" : remedy);
             }
         }
     }
@@ -321,7 +324,7 @@ static void refuse_numbers_as_text(dadl_context *cx, const dadl_like_tables *lik
     }
     for (size_t d = 0; d < like->count; d++) {
         dadl_numbers_of(cx, &like->tables[d], j,
-                        quantities ? "write numbers without thousands separators or units, or name "
+                        quantities ? "write numbers without units, or name "
                                      "the column with --categorical or --ignore"
                                    : MIXED);
     }

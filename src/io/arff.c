@@ -17,6 +17,7 @@
 #include <strings.h>
 
 static const char BLANKS[] = " \t\r\n";
+static const char ENDS[] = " \t\r\n,%}"; /* of a value: to Weka, commas and blanks are alike */
 
 typedef struct {
     dadl_stream *stream;
@@ -24,7 +25,7 @@ typedef struct {
     const char *rest; /* of the line */
     const char **names, **defaults;
     size_t count; /* of attributes */
-    bool started;
+    bool started, sparse;
 } arff;
 
 static _Noreturn void bad_line(dadl_context *cx, const arff *file, const char *problem)
@@ -55,12 +56,7 @@ static bool accept_keyword(arff *file, const char *word)
 
 static bool next_line(dadl_context *cx, arff *file)
 {
-    size_t size = 0;
-    for (const char *line; (line = dadl_next_line(cx, file->stream, &size));) {
-        file->line->size = 0;
-        char *text = memcpy(dadl_extend(cx, file->line, size + 1), line, size);
-        text[size] = '\0';
-        file->rest = text;
+    while ((file->rest = dadl_next_text(cx, file->stream, file->line))) {
         if (peek(file)) {
             return true;
         }
@@ -114,7 +110,7 @@ static const bool *read_attributes(dadl_context *cx, arff *file)
             const bool listed = accept(file, '{');
             *(bool *)dadl_extend(cx, nominal, sizeof(bool)) = listed;
             if (listed) {
-                push_value(cx, file, defaults, ",}");
+                push_value(cx, file, defaults, ENDS);
             } else if (accept_keyword(file, "relational")) {
                 bad_line(cx, file,
                          "relational attributes are not read; save one row for each sample");
@@ -139,23 +135,32 @@ static const bool *read_attributes(dadl_context *cx, arff *file)
     return (const bool *)nominal->bytes;
 }
 
-/* Cells are separated by commas, or on a line without any, by blanks. */
+static size_t push_cells(dadl_context *cx, arff *file, const char *ends)
+{
+    size_t count = file->texts->size = 0;
+    for (bool more = true; more && peek(file) != '{' && *file->rest != '}'; count++) {
+        push_value(cx, file, file->texts, ends);
+        more = accept(file, ',') || (peek(file) && ends == ENDS);
+    }
+    return count;
+}
+
+/* Careless files leave out the quotes around a value with a blank, which the count then shows. */
 static void read_dense(dadl_context *cx, arff *file, dadl_cell_row *record)
 {
-    const bool commas = file->count == 1 || strchr(file->rest, ',');
-    do {
-        if (peek(file) == '{') {
-            return;
-        }
-        push_value(cx, file, file->texts, commas ? ",%" : " \t\r\n%");
-        record->count++;
-    } while (commas ? accept(file, ',') : peek(file) != '\0');
+    const char *start = file->rest;
+    record->count = push_cells(cx, file, ENDS);
+    if (record->count > file->count) {
+        file->rest = start;
+        record->count = push_cells(cx, file, ",%");
+    }
     record->cells = dadl_point_at(cx, file->cells, file->texts->bytes, record->count);
 }
 
 static void read_sparse(dadl_context *cx, arff *file, dadl_cell_row *record)
 {
     file->given->size = file->cells->size = 0;
+    file->sparse = true;
     while (!accept(file, '}')) {
         char *end = NULL;
         const size_t index = strtoul(file->rest, &end, 10);
@@ -166,7 +171,8 @@ static void read_sparse(dadl_context *cx, arff *file, dadl_cell_row *record)
         }
         file->rest = end;
         *(size_t *)dadl_extend(cx, file->given, sizeof index) = index;
-        push_value(cx, file, file->texts, ",}");
+        accept(file, ',');
+        push_value(cx, file, file->texts, ENDS);
         accept(file, ',');
     }
     record->count = file->count;
@@ -205,14 +211,30 @@ static bool next_record(dadl_context *cx, void *state, dadl_cell_row *record)
     return true;
 }
 
-dadl_records *dadl_arff_records(dadl_context *cx, const char *path)
+/* A few bytes a row can stand for a vast table, which is then refused before it is begun. */
+static size_t count_rows(dadl_context *cx, const char *path, const char *encoding)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    arff again = {dadl_stream_open(cx, path, encoding), dadl_buffer_new(cx)};
+    size_t rows = 0;
+    for (bool data = false; next_line(cx, &again); data = data || accept_keyword(&again, "@data")) {
+        rows += data;
+    }
+    dadl_leave(cx, mark);
+    return rows;
+}
+
+dadl_records *dadl_arff_records(dadl_context *cx, const char *path, const dadl_dialect *dialect)
 {
     arff *file = DADL_NEW(cx, arff, 1);
-    *file = (arff){dadl_stream_open(cx, path), dadl_buffer_new(cx), dadl_buffer_new(cx),
-                   dadl_buffer_new(cx), dadl_buffer_new(cx)};
+    *file = (arff){dadl_stream_open(cx, path, dialect->encoding), dadl_buffer_new(cx),
+                   dadl_buffer_new(cx), dadl_buffer_new(cx), dadl_buffer_new(cx)};
     const bool *nominal = read_attributes(cx, file);
-    dadl_records *records = dadl_records_of(cx, file->stream->path, next_record, file);
-    records->headed = true;
+    dadl_records *records =
+        dadl_records_of(cx, file->stream->path, &(dadl_dialect){.decimal = '.'}, next_record, file);
     records->nominal = nominal;
+    if (file->sparse && file->stream->most_bytes != SIZE_MAX && strcmp(path, "-") != 0) {
+        records->rows = count_rows(cx, path, dialect->encoding);
+    }
     return records;
 }

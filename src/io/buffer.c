@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 void dadl_buffer_clear(dadl_buffer *buffer)
 {
@@ -57,6 +58,26 @@ const char **dadl_texts_of(dadl_context *cx, const dadl_buffer *buffer, size_t c
         next += strlen(next) + 1;
     }
     return texts;
+}
+
+/* The index is a cache: a text whose slot another has taken is only stored again. */
+size_t dadl_intern(dadl_context *cx, dadl_buffer *texts, dadl_buffer *index, const char *text)
+{
+    enum { SHORT = 32, SLOTS = 1 << 16 };
+    const size_t at = texts->size;
+    const size_t length = strlen(text);
+    if (length > SHORT) {
+        if (!index->size) {
+            memset(dadl_extend(cx, index, SLOTS * sizeof at), 0, SLOTS * sizeof at);
+        }
+        size_t *slot = (size_t *)(void *)index->bytes + XXH3_64bits(text, length) % SLOTS;
+        if (*slot < at && strcmp(texts->bytes + *slot, text) == 0) {
+            return *slot;
+        }
+        *slot = at;
+    }
+    memcpy(dadl_extend(cx, texts, length + 1), text, length + 1);
+    return at;
 }
 
 char *dadl_to_utf8(dadl_context *cx, const char *encoding, const void *bytes, size_t size)

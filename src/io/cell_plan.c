@@ -5,6 +5,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <xxhash.h>
 
 static size_t column_of(const dadl_header *header, const char *name)
 {
@@ -56,7 +57,7 @@ static size_t find_label(dadl_context *cx, const dadl_reader *reader, const dadl
     }
     size_t j = like ? remembered_label(like, header) : DADL_NOWHERE;
     j = j == DADL_NOWHERE ? column_of(header, "label") : j;
-    return j == DADL_NOWHERE && records->headed ? column_of(header, "class") : j;
+    return j == DADL_NOWHERE && records->nominal ? column_of(header, "class") : j;
 }
 
 /* Marks the columns to ignore: of several with one name, all. */
@@ -129,7 +130,7 @@ static void drop_empty_end(const dadl_records *records, const dadl_layout *like,
     dadl_header *header = &plan->header;
     const size_t least = like && !header->names ? like->width : 1; /* the rest may be gaps */
     for (; header->count > least && header->count - 1 != plan->label; header->count--) {
-        for (size_t i = header->skipped - (header->names != NULL); i < records->sampled; i++) {
+        for (size_t i = header->top; i < records->sampled; i++) {
             if (*dadl_sample_cell(records, i, header->count - 1)) {
                 return;
             }
@@ -166,10 +167,11 @@ static void take_by_name(dadl_context *cx, dadl_reader *reader, dadl_cell_plan *
     reader->width = like->width;
     for (size_t k = 0; k < like->width; k++) {
         if (plan->features[k] == DADL_NOWHERE && !(like->unused && like->unused[k])) {
-            dadl_fail(cx,
-                      "%s: has no column '%.80s', which was a feature in training; add it, or "
-                      "correct the header",
-                      reader->head.path, like->columns[k]);
+            dadl_fail(
+                cx,
+                "%s: has no column '%.80s', which was a feature in training; add it, or "
+                "say where the table is with " DADL_OPTION("header") " or " DADL_OPTION("sheet"),
+                reader->head.path, like->columns[k]);
         }
     }
 }
@@ -218,26 +220,45 @@ static void find_features(dadl_context *cx, dadl_reader *reader, dadl_cell_plan 
     take_the_rest(cx, reader, plan, used);
 }
 
-static void name_features(dadl_context *cx, dadl_reader *reader, const dadl_cell_plan *plan)
+/* A name that comes again becomes NAME.1, NAME.2, ..., as in R and pandas, so that repeats match
+ * in their order.  A second column of labels would be a feature that gives the answer away. */
+static void number_repeats(dadl_context *cx, const dadl_reader *reader, dadl_cell_plan *plan,
+                           const bool *used)
 {
-    const char **names = plan->header.names;
-    const bool *repeated = dadl_repeated_names(cx, names, plan->header.count);
-    const bool by_default = plan->label != DADL_NOWHERE && !reader->options.label &&
-                            !strcasecmp(names[plan->label], "label");
-    reader->head.columns = DADL_NEW(cx, const char *, reader->width);
-    for (size_t k = 0; k <= reader->width; k++) {
-        const size_t j = k < reader->width ? plan->features[k] : plan->label;
-        if (j != DADL_NOWHERE &&
-            (repeated[j] || (k < reader->width && by_default && !strcasecmp(names[j], "label")))) {
+    const dadl_header *header = &plan->header;
+    const char **names = header->names;
+    if (!names) {
+        return;
+    }
+    const bool *repeated = dadl_repeated_names(cx, names, header->count);
+    const size_t room = 2 * header->count;
+    struct {
+        const char *name;
+        size_t count;
+    } *seen = dadl_alloc(cx, room, sizeof *seen);
+    const char *example = NULL;
+    for (size_t j = 0; j < header->count; j++) {
+        if (plan->label != DADL_NOWHERE && !used[j] && *names[j] &&
+            !dadl_is_count(reader->options.label ? reader->options.label : "") &&
+            (reader->options.label ? strcmp : strcasecmp)(names[j], names[plan->label]) == 0) {
             dadl_fail(cx,
-                      "%s: more than one column is named '%.80s'; give each its own name, or leave "
-                      "them out with " DADL_OPTION("ignore"),
+                      "%s: more than one column is named '%.80s'; give the labels' its own name",
                       reader->head.path, names[j]);
         }
-        if (k < reader->width) {
-            reader->head.columns[k] =
-                j == DADL_NOWHERE ? reader->options.like->columns[k] : names[j];
+        if (repeated[j] && !used[j] && *names[j]) {
+            size_t at = XXH3_64bits(names[j], strlen(names[j])) % room;
+            while (seen[at].name && strcmp(seen[at].name, names[j]) != 0) {
+                at = (at + 1) % room;
+            }
+            seen[at].name = names[j];
+            if (seen[at].count++) {
+                example = names[j] = dadl_format(cx, "%s.%zu", names[j], seen[at].count - 1);
+            }
         }
+    }
+    if (example) {
+        dadl_note(cx, "repeated-names", reader->head.path,
+                  "repeated names were numbered in their order, as in '%.80s'", example);
     }
 }
 
@@ -246,15 +267,16 @@ static void describe_features(dadl_context *cx, dadl_reader *reader, const dadl_
 {
     const dadl_layout *like = reader->options.like;
     dadl_table *head = &reader->head;
-    if (plan->header.names) {
-        name_features(cx, reader, plan);
-    }
+    head->columns = plan->header.names ? DADL_NEW(cx, const char *, reader->width) : NULL;
     head->file_width = plan->header.count;
     head->positions = DADL_NEW(cx, size_t, reader->width);
     head->categorical = records->nominal ? DADL_NEW(cx, bool, reader->width) : NULL;
     for (size_t k = 0; k < reader->width; k++) {
         const size_t j = plan->features[k];
         head->positions[k] = j == DADL_NOWHERE ? 0 : j;
+        if (head->columns) {
+            head->columns[k] = j == DADL_NOWHERE ? like->columns[k] : plan->header.names[j];
+        }
         if (records->nominal && j != DADL_NOWHERE) {
             head->categorical[k] = records->nominal[j];
         }
@@ -266,7 +288,7 @@ static void describe_features(dadl_context *cx, dadl_reader *reader, const dadl_
 
 dadl_cell_plan dadl_plan_cells(dadl_context *cx, dadl_reader *reader, const dadl_records *records)
 {
-    dadl_cell_plan plan = {.header = dadl_find_header(cx, reader, records)};
+    dadl_cell_plan plan = {.header = dadl_find_header(cx, &reader->options, records)};
     dadl_follow_source(cx, reader, records, &plan.header);
     bool *used = DADL_NEW(cx, bool, plan.header.count);
     find_ignored(cx, reader, &plan.header, used);
@@ -277,6 +299,7 @@ dadl_cell_plan dadl_plan_cells(dadl_context *cx, dadl_reader *reader, const dadl
         plan.label = ignored ? DADL_NOWHERE : plan.label;
     }
     drop_empty_end(records, reader->options.like, &plan);
+    number_repeats(cx, reader, &plan, used);
     find_asides(cx, reader, &plan, used);
     find_features(cx, reader, &plan, used);
     describe_features(cx, reader, records, &plan);

@@ -10,7 +10,7 @@ typedef struct {
     size_t label;
     size_t *features; /* the column of each; none for one that the model does not use */
     size_t *asides;   /* the column of each of the reader's */
-    size_t *blanks;   /* columns without a name, which must stay empty */
+    size_t *blanks;   /* columns without a name, which may hold remarks */
     size_t blank_count;
 } dadl_cell_plan;
 

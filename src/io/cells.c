@@ -2,12 +2,20 @@
 #include "core/text.h"
 #include "io/cell_plan.h"
 
-#include <fnmatch.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_NUMBER = 64 };
+
+/* Totals that are printed with fewer digits than their terms are this close to the sums. */
+static const double TOTALS_TOLERANCE = 0.005;
+
+typedef struct {
+    dadl_column_notation notation;
+    bool verbatim; /* it holds categories, so that 250.10 is not 250.1 */
+    double sum;
+} column_state;
 
 typedef struct {
     dadl_records *records;
@@ -16,50 +24,22 @@ typedef struct {
     dadl_cell_row record; /* the last one read */
     bool waiting;         /* it has yet to be given, after its rows of empty cells */
     dadl_buffer *last;    /* its last cell, less a full stop */
-    char decimal;         /* '.' or ',' once a number has shown which; a file has one kind */
+    column_state *columns;
+    dadl_column_notation weights;
     char label[DADL_NUMBER_SIZE], sides[DADL_ROW_KEPT][DADL_NUMBER_SIZE];
 } cell_table;
 
-/* The cell with a point for its comma, or the cell itself. */
-static const char *with_point(const char *cell, char copy[LONGEST_NUMBER])
+/* In a file of decimal commas, a number with a point for its comma; or else the cell itself. */
+static const char *with_point(const cell_table *table, const char *cell, char copy[LONGEST_NUMBER])
 {
-    const char *comma = strchr(cell, ',');
-    const size_t length = strlen(cell);
-    if (!comma || length >= LONGEST_NUMBER) {
+    const char *comma = table->records->notation.decimal == ',' ? strchr(cell, ',') : NULL;
+    double value = 0;
+    if (!comma || strlen(cell) >= LONGEST_NUMBER) {
         return cell;
     }
-    memcpy(copy, cell, length + 1);
+    stpcpy(copy, cell);
     copy[comma - cell] = '.';
-    return copy;
-}
-
-/* "1,234" may be a thousand and more, or one and a bit. */
-static bool may_group_thousands(const char *cell)
-{
-    return fnmatch("?([+-])[1-9]?([0-9])?([0-9]),[0-9][0-9][0-9]", cell, FNM_EXTMATCH) == 0;
-}
-
-/* Whether the cell is a number.  If it is one, but in doubt, `problem` is set. */
-static bool parse_cell(cell_table *table, const char *cell, double *value, const char **problem)
-{
-    char copy[LONGEST_NUMBER];
-    const char *point = strpbrk(cell, ".,xX");
-    const bool comma = point && *point == ',';
-    const bool hexadecimal = point && !comma && *point != '.';
-    if (!hexadecimal && dadl_parse_number(comma ? with_point(cell, copy) : cell, value)) {
-        if (comma && table->decimal != ',' && may_group_thousands(cell)) {
-            *problem = "may have a thousands separator or a decimal comma; save numbers without "
-                       "thousands separators, or with a decimal point";
-        } else if (point && table->decimal && table->decimal != *point) {
-            *problem = "mixes points and commas with the rest of the file; use one decimal mark, "
-                       "and no thousands separators";
-        } else if (point) {
-            table->decimal = *point;
-        }
-        return true;
-    }
-    *value = strcasecmp(cell, "true") == 0;
-    return *value == 1 || strcasecmp(cell, "false") == 0;
+    return dadl_parse_number(copy, &value) ? copy : cell;
 }
 
 static _Noreturn void bad_cell(dadl_context *cx, const cell_table *table, size_t j,
@@ -71,34 +51,62 @@ static _Noreturn void bad_cell(dadl_context *cx, const cell_table *table, size_t
               table->record.cells[j], problem);
 }
 
-static bool is_marked(const dadl_reader *reader, size_t feature, const char *cell)
+/* `value` is NaN, or the cell's if it must count though the cell is kept as text. */
+static bool is_marked(const dadl_reader *reader, size_t feature, const char *cell, double value)
 {
     for (const dadl_gap_mark *mark = reader->marks; mark < reader->marks + reader->mark_count;
          mark++) {
         if ((mark->feature == DADL_NOWHERE || mark->feature == feature) &&
-            strcmp(mark->text, cell) == 0) {
+            (mark->value == value || strcmp(mark->text, cell) == 0)) {
             return true;
         }
     }
     return false;
 }
 
-static double feature_of(dadl_context *cx, dadl_reader *reader, cell_table *table, size_t k)
+/* In ARFF, a declared value is never a gap. */
+static bool is_gap(const cell_table *table, size_t j, const char *cell)
 {
-    const size_t j = table->plan.features[k];
-    const char *cell = j == DADL_NOWHERE ? "" : table->record.cells[j];
-    const char *problem = NULL;
+    return !(table->records->nominal && table->records->nominal[j]) && dadl_means_missing(cell);
+}
+
+/* NaN if the cell is no number. */
+static double number_at(dadl_context *cx, cell_table *table, size_t j,
+                        dadl_column_notation *notation)
+{
+    const dadl_cell_row *record = &table->record;
+    if (record->stored && record->stored[j]) {
+        return strtod(record->cells[j], NULL);
+    }
     double value = 0;
-    if (!*cell || is_marked(reader, k, cell)) {
-        return NAN;
-    }
-    if (!parse_cell(table, cell, &value, &problem)) {
-        return dadl_means_missing(cell) ? NAN : dadl_text_value(cx, reader, cell);
-    }
+    const char *problem =
+        dadl_read_typed(&table->records->notation, notation, record->cells[j], &value);
     if (problem) {
         bad_cell(cx, table, j, problem);
     }
     return value;
+}
+
+static double feature_of(dadl_context *cx, dadl_reader *reader, cell_table *table, size_t k)
+{
+    const size_t j = table->plan.features[k];
+    const char *cell = j == DADL_NOWHERE ? "" : table->record.cells[j];
+    column_state *c = &table->columns[k];
+    if (!*cell || is_marked(reader, k, cell, NAN)) {
+        return NAN;
+    }
+    double value = c->verbatim ? NAN : number_at(cx, table, j, &c->notation);
+    if (!isnan(value)) {
+        c->sum += value;
+        return value;
+    }
+    char copy[LONGEST_NUMBER];
+    char number[DADL_NUMBER_SIZE];
+    cell = dadl_plain_label(with_point(table, cell, copy), number);
+    const bool marked =
+        reader->mark_count && dadl_parse_number(cell, &value) && is_marked(reader, k, cell, value);
+    const bool dot = !c->verbatim && strcmp(cell, ".") == 0; /* as SAS and Stata write a gap */
+    return marked || dot || is_gap(table, j, cell) ? NAN : dadl_text_value(cx, reader, cell);
 }
 
 /* A cell that names a class or a domain: "7,0" is "7" in a file of decimal commas. */
@@ -106,7 +114,7 @@ static const char *plain_cell(const cell_table *table, const char *cell,
                               char number[DADL_NUMBER_SIZE])
 {
     char copy[LONGEST_NUMBER];
-    const char *pointed = table->decimal == ',' ? with_point(cell, copy) : cell;
+    const char *pointed = with_point(table, cell, copy);
     return dadl_plain_label(pointed, number) == pointed ? cell : number;
 }
 
@@ -114,26 +122,52 @@ static const char *plain_cell(const cell_table *table, const char *cell,
 static const char *label_of(dadl_context *cx, cell_table *table, bool after_training)
 {
     const char *cell = table->record.cells[table->plan.label];
-    if (!dadl_means_missing(cell)) {
+    if (!is_gap(table, table->plan.label, cell)) {
         return plain_cell(table, cell, table->label);
     }
-    if (!after_training &&
+    if (!after_training && !dadl_is_error_cell(cell) &&
         dadl_named_column(table->no_labels.texts, table->no_labels.count, cell) == DADL_NOWHERE) {
         bad_cell(cx, table, table->plan.label,
-                 dadl_format(cx,
-                             "could be a class or a missing label; add " DADL_OPTION_AS(
-                                 "unlabelled", "'%s'") " if such "
-                                                       "rows have no label, or rename the class",
-                             cell));
+                 dadl_format(
+                     cx,
+                     "could be a class or a missing label; add " DADL_OPTION_AS(
+                         "unlabelled", "'%s'") " if such rows have no label, or rename the class",
+                     cell));
     }
     return "";
 }
 
+/* A row of totals says so, and most of its numbers are the sums of their columns. */
+static bool holds_totals(const dadl_reader *reader, const cell_table *table)
+{
+    const dadl_cell_row *record = &table->record;
+    if (reader->done < 2 || !dadl_is_summary(record)) {
+        return false;
+    }
+    size_t sums = 0;
+    size_t others = 0;
+    for (size_t k = 0; k < reader->width; k++) {
+        const size_t j = table->plan.features[k];
+        const double sum = table->columns[k].sum;
+        double value = 0;
+        if (j < record->count && sum != 0 &&
+            dadl_typed_number(record->cells[j],
+                              (char)(record->stored && record->stored[j]
+                                         ? '.'
+                                         : table->records->notation.decimal),
+                              &value)) {
+            *(fabs(value - sum) <= TOTALS_TOLERANCE * fabs(sum) ? &sums : &others) += 1;
+        }
+    }
+    return sums > 0 && sums >= others;
+}
+
 /* Moves to the next record.  False at the end. */
-static bool advance(dadl_context *cx, cell_table *table)
+static bool advance(dadl_context *cx, const dadl_reader *reader, cell_table *table)
 {
     dadl_cell_row *record = &table->record;
-    if (!dadl_next_record(cx, table->records, record)) {
+    if (!dadl_next_record(cx, table->records, record) ||
+        dadl_ends_table(cx, table->records, record, holds_totals(reader, table))) {
         return false;
     }
     const size_t count = table->plan.header.count;
@@ -149,19 +183,13 @@ static bool advance(dadl_context *cx, cell_table *table)
 }
 
 /* A later file's weights play no part in its answers, so there a gap counts as 1. */
-static double weight_of(dadl_context *cx, const dadl_reader *reader, cell_table *table,
-                        const char *cell)
+static double weight_of(dadl_context *cx, const dadl_reader *reader, cell_table *table, size_t j)
 {
-    const char *problem = NULL;
-    double value = 0;
-    if (parse_cell(table, cell, &value, &problem) && !problem && value >= 0) {
-        return value;
+    const double value = number_at(cx, table, j, &table->weights);
+    if (!(value >= 0) && !reader->options.like) {
+        bad_cell(cx, table, j, "is no weight; give each row a number from 0 up");
     }
-    if (!reader->options.like) {
-        bad_cell(cx, table, table->plan.asides[DADL_ROW_weight],
-                 problem ? problem : "is no weight; give each row a number from 0 up");
-    }
-    return 1;
+    return value >= 0 ? value : 1;
 }
 
 static void read_asides(dadl_context *cx, dadl_reader *reader, cell_table *table, bool empty)
@@ -170,16 +198,64 @@ static void read_asides(dadl_context *cx, dadl_reader *reader, cell_table *table
         const size_t j = table->plan.asides[k];
         const char *cell = j == DADL_NOWHERE ? NULL : empty ? "" : table->record.cells[j];
         if (cell && k == DADL_ROW_weight) {
-            reader->numbers[k] = weight_of(cx, reader, table, cell);
+            reader->numbers[k] = empty ? 1 : weight_of(cx, reader, table, j);
         } else if (cell && k != DADL_ROW_NAME && k < DADL_ROW_KEPT) {
             /* The domain "NA" may be North America. */
-            const bool none =
-                k == DADL_ROW_domain ? strcmp(cell, "?") == 0 : dadl_means_missing(cell);
-            cell = none || is_marked(reader, DADL_NOWHERE, cell)
+            const bool none = k == DADL_ROW_domain
+                                  ? strcmp(cell, "?") == 0 || dadl_is_error_cell(cell)
+                                  : dadl_means_missing(cell);
+            cell = none || is_marked(reader, DADL_NOWHERE, cell, NAN)
                        ? ""
                        : plain_cell(table, cell, table->sides[k]);
         }
         reader->asides[k] = cell;
+    }
+}
+
+/* Whether a column held categories in training, or does in the source. */
+static bool had_categories(const dadl_reader *reader, size_t k, const size_t *in_source)
+{
+    const dadl_layout *like = reader->options.like;
+    const dadl_table *source = reader->options.beside;
+    if (like) {
+        return like->categorical && like->categorical[k];
+    }
+    const size_t j = in_source ? in_source[k] : DADL_NOWHERE;
+    return j != DADL_NOWHERE && ((source->categorical && source->categorical[j]) ||
+                                 (source->levels && source->levels[j].count));
+}
+
+/* Looks ahead for columns of categories, and in the others for the decimal mark. */
+static void preview(dadl_context *cx, const dadl_reader *reader, cell_table *table)
+{
+    dadl_records *records = table->records;
+    const dadl_table *head = &reader->head;
+    const dadl_table *source = reader->options.beside;
+    const size_t *in_source = source && source->columns && head->columns
+                                  ? dadl_match_names(cx, head->columns, reader->width,
+                                                     source->columns, dadl_table_width(source))
+                                  : NULL;
+    for (size_t k = 0; k < reader->width; k++) {
+        const size_t j = table->plan.features[k];
+        size_t words = 0;
+        size_t numbers = 0;
+        for (size_t i = records->done; i < records->sampled; i++) {
+            const char *cell = dadl_sample_cell(records, i, j);
+            double value = 0;
+            const bool number = dadl_typed_number(cell, 0, &value);
+            numbers += number;
+            words += !number && dadl_is_word(cell) && strcmp(cell, ".") != 0 &&
+                     !is_marked(reader, k, cell, NAN);
+        }
+        column_state *c = &table->columns[k];
+        c->verbatim = words > numbers || (head->categorical && head->categorical[k]) ||
+                      had_categories(reader, k, in_source);
+        for (size_t i = records->done; !c->verbatim && i < records->sampled; i++) {
+            const dadl_cell_row *r = &records->sample[i];
+            if (j < r->count && !(r->stored && r->stored[j])) {
+                dadl_preview_typed(&records->notation, r->cells[j]);
+            }
+        }
     }
 }
 
@@ -188,7 +264,10 @@ static bool next_row(dadl_context *cx, dadl_reader *reader, double *row, const c
     cell_table *table = reader->state;
     const dadl_cell_plan *plan = &table->plan;
     const dadl_layout *like = reader->options.like;
-    if (!table->waiting && !advance(cx, table)) {
+    if (reader->done == 0) {
+        preview(cx, reader, table);
+    }
+    if (!table->waiting && !advance(cx, reader, table)) {
         if (like && like->fills_gaps && table->records->ends_empty) {
             dadl_warn(cx, "padding", reader->head.path,
                       "the rows of empty cells at its end were taken for padding, and have "
@@ -204,10 +283,15 @@ static bool next_row(dadl_context *cx, dadl_reader *reader, double *row, const c
         row[k] = empty ? NAN : feature_of(cx, reader, table, k);
     }
     for (size_t k = 0; k < plan->blank_count; k++) {
-        if (*table->record.cells[plan->blanks[k]]) {
-            bad_cell(cx, table, plan->blanks[k],
-                     "is in a column without a name; name it, or give its number to " DADL_OPTION(
-                         "ignore"));
+        const size_t j = plan->blanks[k];
+        if (*table->record.cells[j] && reader->done == 0 && !dadl_is_word(table->record.cells[j])) {
+            bad_cell(cx, table, j,
+                     "is in a column without a name; name it, give its number to " DADL_OPTION(
+                         "ignore") ", or give the line of names with " DADL_OPTION("header"));
+        }
+        if (*table->record.cells[j]) {
+            dadl_note(cx, "remarks", reader->head.path, "left out column %zu, which has no name",
+                      j + 1);
         }
     }
     read_asides(cx, reader, table, empty);
@@ -233,16 +317,9 @@ void dadl_open_cells(dadl_context *cx, dadl_reader *reader, dadl_records *record
 {
     cell_table *table = new_table(cx, &reader->options, records);
     table->plan = dadl_plan_cells(cx, reader, records);
-    records->done = table->plan.header.skipped;
-    /* Look ahead for the decimal mark, which settles what an early "1,234" means. */
-    for (size_t i = records->done; i < records->sampled; i++) {
-        for (size_t k = 0; k < reader->width && !table->decimal; k++) {
-            double value = 0;
-            const char *problem = NULL;
-            parse_cell(table, dadl_sample_cell(records, i, table->plan.features[k]), &value,
-                       &problem);
-        }
-    }
+    table->columns = DADL_NEW(cx, column_state, reader->width);
+    records->done = table->plan.header.data;
+    reader->rows = records->rows;
     reader->state = table;
     reader->next = next_row;
 }
@@ -268,7 +345,7 @@ static bool plan_labels(dadl_context *cx, cell_table *table, const char *name)
                   "line, or name the column with " DADL_OPTION("label"),
                   records->path, name);
     }
-    records->done = column != DADL_NOWHERE || row_names || records->headed;
+    records->done = column != DADL_NOWHERE || row_names || records->nominal;
     return row_names;
 }
 
@@ -279,7 +356,7 @@ void dadl_cell_labels(dadl_context *cx, dadl_reader *reader, dadl_records *recor
     const bool row_names = plan_labels(cx, table, options->label ? options->label : "label");
     dadl_buffer *labels = dadl_buffer_new(cx);
     dadl_buffer *ids = dadl_buffer_new(cx);
-    while (advance(cx, table)) {
+    while (advance(cx, reader, table)) {
         dadl_require_size(cx, records->path, ++reader->label_count, 1);
         dadl_push_text(cx, labels, label_of(cx, table, false));
         dadl_push_text(cx, ids, row_names ? table->record.cells[0] : "");

@@ -10,7 +10,8 @@
 const char **dadl_read_records(dadl_context *cx, const char *path, size_t *rows, size_t *columns)
 {
     const dadl_mark mark = dadl_enter(cx);
-    dadl_records *records = dadl_csv_records(cx, path, false);
+    const dadl_dialect dialect = {.one_column = true};
+    dadl_records *records = dadl_csv_records(cx, path, &dialect);
     dadl_buffer *cells = dadl_buffer_new(cx);
     *columns = records->sample[0].count;
     *rows = 0;

@@ -7,7 +7,8 @@
 #include <csv.h>
 #include <string.h>
 
-enum { CELL_BLOCK = 1 << 16 };
+/* What is looked at for the separator is held in memory, so blank lines count too. */
+enum { CELL_BLOCK = 1 << 16, MOST_HELD_LINES = 1 << 16 };
 
 /* In order of preference: a file of semicolons may be full of decimal commas. */
 static const char SEPARATORS[] = "\t;,| ";
@@ -15,6 +16,7 @@ static const char SEPARATORS[] = "\t;,| ";
 typedef struct {
     dadl_context *cx;
     dadl_stream *stream;
+    const dadl_dialect *dialect;
     struct csv_parser csv;
     dadl_buffer *texts, *cells;
     size_t count, filled, first_line, empties;
@@ -52,10 +54,11 @@ static void free_parser(void *argument)
     csv_free(&((parser *)argument)->csv);
 }
 
-static parser *new_parser(dadl_context *cx, dadl_stream *stream, char separator)
+static parser *new_parser(dadl_context *cx, dadl_stream *stream, const dadl_dialect *dialect,
+                          char separator)
 {
     parser *p = DADL_NEW(cx, parser, 1);
-    *p = (parser){cx, stream, .texts = dadl_buffer_new(cx), .cells = dadl_buffer_new(cx)};
+    *p = (parser){cx, stream, dialect, .texts = dadl_buffer_new(cx), .cells = dadl_buffer_new(cx)};
     csv_init(&p->csv, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
     dadl_defer(cx, free_parser, p);
     csv_set_delim(&p->csv, (unsigned char)separator);
@@ -70,11 +73,17 @@ static outcome parse(parser *p)
     p->count = p->filled = p->empties = p->texts->size = p->first_line = 0;
     p->complete = false;
     for (size_t total = 0; !p->complete;) {
+        if (p->stream->holding && p->stream->line > MOST_HELD_LINES) {
+            return END;
+        }
         size_t size = 0;
         const char *line = dadl_next_line(p->cx, p->stream, &size);
         if (!line) {
             const bool closed = csv_fini(&p->csv, on_cell, on_record, p) == 0;
             return !closed ? BAD_QUOTE : p->complete ? RECORD : END;
+        }
+        if (p->first_line == 0 && dadl_is_skipped(p->dialect, p->stream->line)) {
+            continue;
         }
         size_t filled = size;
         dadl_trim(line, &filled);
@@ -99,16 +108,16 @@ static bool wants_more(const dadl_stream *stream, size_t count)
 }
 
 /* The separator that gives the most records of the sample one width above 1. */
-static char find_separator(dadl_context *cx, dadl_stream *stream, bool spaces)
+static char find_separator(dadl_context *cx, dadl_stream *stream, const dadl_dialect *dialect)
 {
     char best = ',';
     size_t most = 0;
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        if (*separator == ' ' && (most > 0 || !spaces)) {
+        if (*separator == ' ' && (most > 0 || dialect->one_column)) {
             break;
         }
         const dadl_mark mark = dadl_enter(cx);
-        parser *p = new_parser(cx, stream, *separator);
+        parser *p = new_parser(cx, stream, dialect, *separator);
         size_t widths[DADL_SAMPLE_RECORDS];
         size_t count = 0;
         while (wants_more(stream, count) && parse(p) == RECORD) {
@@ -186,14 +195,20 @@ static void refuse_other_formats(dadl_context *cx, dadl_stream *stream)
     dadl_leave(cx, mark);
 }
 
-dadl_records *dadl_csv_records(dadl_context *cx, const char *path, bool spaces)
+dadl_records *dadl_csv_records(dadl_context *cx, const char *path, const dadl_dialect *dialect)
 {
-    dadl_stream *stream = dadl_stream_open(cx, path);
-    stream->holding = true;
-    if (spaces) {
-        refuse_other_formats(cx, stream);
+    dadl_stream *stream = dadl_stream_open(cx, path, dialect->encoding);
+    char separator = dialect->delimiter;
+    if (!separator) {
+        stream->holding = true;
+        if (!dialect->one_column) {
+            refuse_other_formats(cx, stream);
+        }
+        separator = find_separator(cx, stream, dialect);
+        stream->holding = false;
     }
-    parser *p = new_parser(cx, stream, find_separator(cx, stream, spaces));
-    stream->holding = false;
-    return dadl_records_of(cx, stream->path, next_record, p);
+    dadl_records *records = dadl_records_of(cx, stream->path, dialect, next_record,
+                                            new_parser(cx, stream, dialect, separator));
+    records->notation.wary = separator == ';';
+    return records;
 }

@@ -1,113 +1,109 @@
+/* The header is the best of the rows above the data.  A column holds numbers if its cells mostly
+ * do, and the data begin at the first row that agrees with the columns.  Above it, a row with a
+ * name that the options or another file give beats one without, and then the row with the most
+ * distinct cells wins: titles have few, and the names of groups repeat. */
 #include "io/header.h"
 
 #include "core/text.h"
+#include "data/typed.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Numbers in order, such as wavelengths, are taken for names from this many on, if the rows below
- * are unlike them.  Six random numbers are in order once in 360 times. */
+/* Numbers in order, such as wavelengths, may be names from this many on.  Six random numbers are in
+ * order once in 360 times. */
 enum { LEAST_ORDERED_NAMES = 6 };
 
-bool dadl_means_missing(const char *cell)
-{
-    static const char *const MARKS[] = {"NA",   "N/A", "n/a", "#N/A", "<NA>", "NULL",
-                                        "null", "NaN", "nan", "NAN",  "-nan", "?"};
-    for (size_t i = 0; i < DADL_COUNT(MARKS); i++) {
-        if (strcmp(cell, MARKS[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
+typedef struct {
+    const dadl_read_options *options;
+    const dadl_records *records;
+    bool *numeric; /* for each of the records' width */
+    size_t usual;  /* the commonest number of filled cells */
+} survey;
+
+typedef struct {
+    size_t filled, numbers;
+    size_t misfits;   /* words in columns of numbers */
+    size_t recurring; /* words that come again below, as categories do */
+} census;
 
 const char *dadl_sample_cell(const dadl_records *records, size_t i, size_t j)
 {
     return j < records->sample[i].count ? records->sample[i].cells[j] : "";
 }
 
-/* Loosely: this only tells rows of data from rows of names. */
-static bool looks_numeric(const char *cell)
+static bool is_number(const char *cell)
 {
-    char *end = NULL;
-    strtod(cell, &end);
-    return *cell && (!*end || (end > cell && !end[strspn(end, "0123456789,.eE+-")]));
+    double value = 0;
+    return dadl_typed_number(cell, 0, &value);
 }
 
-static bool is_word(const char *cell)
+static survey take_survey(dadl_context *cx, const dadl_read_options *options,
+                          const dadl_records *records)
 {
-    return *cell && !looks_numeric(cell) && !dadl_means_missing(cell);
+    survey s = {options, records, DADL_NEW(cx, bool, records->width)};
+    size_t filled[DADL_SAMPLE_RECORDS] = {0};
+    for (size_t j = 0; j < records->width; j++) {
+        size_t numbers = 0;
+        size_t words = 0; /* from the first number on */
+        for (size_t i = 0; i < records->sampled; i++) {
+            const char *cell = dadl_sample_cell(records, i, j);
+            const bool number = is_number(cell);
+            filled[i] += *cell != '\0';
+            numbers += number;
+            words += numbers > 0 && !number && dadl_is_word(cell);
+        }
+        s.numeric[j] = numbers > words;
+    }
+    s.usual = dadl_commonest(filled, records->sampled, &(size_t){0});
+    return s;
 }
 
-static bool holds_name(const dadl_cell_row *r, const char *name)
+static census count_cells(const survey *s, size_t at)
 {
-    return name && !dadl_is_count(name) &&
-           dadl_named_column(r->cells, r->count, name) != DADL_NOWHERE;
+    const dadl_records *records = s->records;
+    const dadl_cell_row *r = &records->sample[at];
+    census c = {0};
+    for (size_t j = 0; j < r->count; j++) {
+        const bool number = is_number(r->cells[j]);
+        c.filled += *r->cells[j] != '\0';
+        c.numbers += number;
+        if (!number && dadl_is_word(r->cells[j])) {
+            size_t i = at + 1;
+            while (i < records->sampled &&
+                   strcmp(dadl_sample_cell(records, i, j), r->cells[j]) != 0) {
+                i++;
+            }
+            c.recurring += i < records->sampled;
+            c.misfits += j < records->width && s->numeric[j];
+        }
+    }
+    return c;
 }
 
-/* How many numbers a record has, if they strictly rise or fall; otherwise 0. */
-static size_t ordered_numbers(const dadl_cell_row *r)
+typedef struct {
+    double least, greatest;
+    bool ordered; /* they are enough, and strictly rise or fall */
+} span;
+
+static span span_of(const dadl_cell_row *r)
 {
+    span s = {INFINITY, -INFINITY};
     size_t count = 0;
     size_t rises = 0;
     size_t falls = 0;
-    double last = 0;
     for (size_t j = 0; j < r->count; j++) {
         double value = 0;
-        if (dadl_parse_number(r->cells[j], &value)) {
-            rises += count > 0 && value > last;
-            falls += count > 0 && value < last;
-            last = value;
+        if (dadl_typed_number(r->cells[j], 0, &value)) {
+            rises += value > s.greatest;
+            falls += value < s.least;
+            s = (span){fmin(s.least, value), fmax(s.greatest, value)};
             count++;
         }
     }
-    return DADL_MAX(rises, falls) + 1 == count ? count : 0;
-}
-
-static bool holds_names_of(dadl_context *cx, const dadl_cell_row *r, const dadl_table *table)
-{
-    if (!table || !table->columns) {
-        return false;
-    }
-    const size_t width = dadl_table_width(table);
-    const size_t *at = dadl_match_names(cx, table->columns, width, r->cells, r->count);
-    size_t k = 0;
-    while (k < width && at[k] != DADL_NOWHERE) {
-        k++;
-    }
-    return k == width;
-}
-
-/* Whether a record holds a name that the options give, or those of the source or of training. */
-static bool names_a_column(dadl_context *cx, const dadl_read_options *options,
-                           const dadl_cell_row *r)
-{
-    const char *lists[] = {options->ignore, options->categorical, options->keep};
-    for (size_t k = 0; k < DADL_COUNT(lists); k++) {
-        const dadl_texts names = dadl_list_of(cx, lists[k]);
-        for (size_t i = 0; i < names.count; i++) {
-            if (holds_name(r, names.texts[i])) {
-                return true;
-            }
-        }
-    }
-    if (holds_name(r, options->label ? options->label : "label") ||
-        holds_name(r, options->domain) || holds_names_of(cx, r, options->beside)) {
-        return true;
-    }
-    const dadl_layout *like = options->like;
-    if (!like || !like->columns) {
-        return false;
-    }
-    const size_t *at = dadl_match_names(cx, like->columns, like->width, r->cells, r->count);
-    size_t found = 0;
-    size_t lacked = 0;
-    for (size_t k = 0; k < like->width; k++) {
-        found += at[k] != DADL_NOWHERE;
-        lacked += at[k] == DADL_NOWHERE && !(like->unused && like->unused[k]);
-    }
-    return lacked == 0 || (found > lacked && ordered_numbers(r) >= LEAST_ORDERED_NAMES);
+    s.ordered = count >= LEAST_ORDERED_NAMES && DADL_MAX(rises, falls) == count;
+    return s;
 }
 
 /* How many cells from `first` on are 0, 1, 2, ..., which is how pandas names unnamed columns. */
@@ -121,112 +117,61 @@ static size_t counting_run(const dadl_cell_row *r, size_t first)
     return j - first;
 }
 
-typedef struct {
-    size_t filled, numeric;
-} census;
-
-static census count_cells(const dadl_cell_row *r)
+/* Whether a record has all the names that another file needs, or most if they are numbers. */
+static bool has_names_of(dadl_context *cx, const dadl_cell_row *r, const dadl_layout *other)
 {
-    census c = {0};
-    for (size_t j = 0; j < r->count; j++) {
-        c.filled += *r->cells[j] != '\0';
-        c.numeric += looks_numeric(r->cells[j]);
+    if (!other || !other->columns) {
+        return false;
     }
-    return c;
+    const size_t *at = dadl_match_names(cx, other->columns, other->width, r->cells, r->count);
+    size_t found = 0;
+    size_t lacked = 0;
+    for (size_t k = 0; k < other->width; k++) {
+        found += at[k] != DADL_NOWHERE;
+        lacked += at[k] == DADL_NOWHERE && !(other->unused && other->unused[k]);
+    }
+    return lacked == 0 || (found > lacked && span_of(r).ordered);
 }
 
-/* How the words of a record compare with the cells below them. */
-typedef struct {
-    size_t words;
-    size_t over_numbers; /* most cells below are numbers */
-    size_t recurring;    /* a cell below is the same */
-} contrast;
-
-static contrast contrast_below(const dadl_records *records, size_t at)
+static bool has_known_name(dadl_context *cx, const dadl_read_options *o, const dadl_cell_row *r)
 {
-    const dadl_cell_row *r = &records->sample[at];
-    contrast c = {0};
-    for (size_t j = 0; j < r->count; j++) {
-        if (!is_word(r->cells[j])) {
-            continue;
+    const char *lists[] = {o->label ? o->label : "label",
+                           o->ignore,
+                           o->categorical,
+                           o->keep,
+                           o->domain,
+                           o->group,
+                           o->weight};
+    for (size_t k = 0; k < DADL_COUNT(lists); k++) {
+        const dadl_texts names = k ? dadl_list_of(cx, lists[k]) : (dadl_texts){lists, 1};
+        for (size_t i = 0; i < names.count; i++) {
+            if (!dadl_is_count(names.texts[i]) &&
+                dadl_named_column(r->cells, r->count, names.texts[i]) != DADL_NOWHERE) {
+                return true;
+            }
         }
-        size_t words = 0;
-        size_t others = 0;
-        bool recurs = false;
-        for (size_t i = at + 1; i < records->sampled; i++) {
-            const char *cell = dadl_sample_cell(records, i, j);
-            words += is_word(cell);
-            others += looks_numeric(cell);
-            recurs = recurs || strcmp(cell, r->cells[j]) == 0;
-        }
-        c.words++;
-        c.over_numbers += others > words;
-        c.recurring += recurs;
     }
-    return c;
+    const dadl_layout source = o->beside ? dadl_layout_of(o->beside) : (dadl_layout){0};
+    return has_names_of(cx, r, &source) || has_names_of(cx, r, o->like) ||
+           (r->count > 1 && !*r->cells[0] && counting_run(r, 1) == r->count - 1);
 }
 
-/* Whether no number below a record lies between its least and its greatest. */
-static bool stands_apart(const dadl_records *records, size_t at)
+/* Names such as "sample, 1100, 1102, ...": numbers in order, unlike the next rows. */
+static bool names_by_numbers(const dadl_records *records, size_t at, census c)
 {
-    double least = INFINITY;
-    double greatest = -INFINITY;
-    for (const dadl_cell_row *r = records->sample + at; r < records->sample + records->sampled;
-         r++) {
-        for (size_t j = 0; j < r->count; j++) {
-            double value = 0;
-            if (!dadl_parse_number(r->cells[j], &value)) {
-                continue;
-            }
-            if (r == records->sample + at) {
-                least = fmin(least, value);
-                greatest = fmax(greatest, value);
-            } else if (value >= least && value <= greatest) {
-                return false;
-            }
+    const span top = span_of(&records->sample[at]);
+    if (!top.ordered || c.recurring > 0 || at + DADL_LEAST_SAMPLE > records->sampled) {
+        return false;
+    }
+    for (size_t i = at + 1; i < at + DADL_LEAST_SAMPLE; i++) {
+        const span next = span_of(&records->sample[i]);
+        const bool apart = next.greatest < top.least || next.least > top.greatest ||
+                           next.least < top.least - (top.greatest - top.least) / 2;
+        if (next.ordered || (!apart && c.filled == c.numbers)) {
+            return false;
         }
     }
     return true;
-}
-
-/* Names such as "sample, 1100, 1102, ...": numbers in order, unlike the rows below. */
-static bool names_by_numbers(const dadl_records *records, size_t at, contrast c)
-{
-    if (c.recurring > 0 || at + DADL_LEAST_SAMPLE > records->sampled ||
-        ordered_numbers(&records->sample[at]) < LEAST_ORDERED_NAMES) {
-        return false;
-    }
-    size_t ordered = 0;
-    for (size_t i = at + 1; i < records->sampled; i++) {
-        ordered += ordered_numbers(&records->sample[i]) >= LEAST_ORDERED_NAMES;
-    }
-    return 2 * ordered < records->sampled - at &&
-           (stands_apart(records, at) || (c.words > 0 && ordered == 0));
-}
-
-typedef enum { DATA, HEADER, LIKELY_HEADER } verdict;
-
-static verdict judge(dadl_context *cx, const dadl_read_options *options,
-                     const dadl_records *records, size_t at)
-{
-    const dadl_cell_row *r = &records->sample[at];
-    const bool indexed = r->count > 1 && !*r->cells[0] && counting_run(r, 1) == r->count - 1;
-    if (indexed || names_a_column(cx, options, r)) {
-        return HEADER;
-    }
-    const contrast c = contrast_below(records, at);
-    if (count_cells(r).numeric > 0) {
-        return names_by_numbers(records, at, c) ? LIKELY_HEADER : DATA;
-    }
-    if (c.over_numbers > 0) {
-        return HEADER;
-    }
-    /* Words over words.  Categories recur, and a file like one without names has none either. */
-    const dadl_layout *like = options->like;
-    if (c.words == 0 || c.recurring > 0 || (like && like->fills_gaps && !like->columns)) {
-        return DATA;
-    }
-    return at + 1 < records->sampled ? LIKELY_HEADER : HEADER;
 }
 
 bool dadl_is_short_header(const dadl_records *records, size_t at)
@@ -235,14 +180,11 @@ bool dadl_is_short_header(const dadl_records *records, size_t at)
     bool reached = false; /* a row that only ends in a separator is no wider */
     for (size_t i = at + 1; i < records->sampled; i++) {
         const dadl_cell_row *r = &records->sample[i];
-        const char *name = r->cells[0];
-        double value = 0;
-        if (r->count != width || !*name ||
-            (!dadl_is_count(name) && dadl_parse_number(name, &value))) {
+        if (r->count != width || !(dadl_is_count(*r->cells) || dadl_is_word(*r->cells))) {
             return false;
         }
         for (size_t k = at + 1; k < i; k++) {
-            if (strcmp(records->sample[k].cells[0], name) == 0) {
+            if (strcmp(*records->sample[k].cells, *r->cells) == 0) {
                 return false;
             }
         }
@@ -251,41 +193,85 @@ bool dadl_is_short_header(const dadl_records *records, size_t at)
     return reached;
 }
 
-/* A title, a note or a comment: it starts with text, and does not fill the table's width. */
-static bool is_title(const dadl_cell_row *r, size_t width)
+/* The higher, the likelier a header. */
+static size_t merit(dadl_context *cx, const dadl_cell_row *r, bool known, bool fits)
 {
-    const census c = count_cells(r);
-    return *r->cells[0] && !looks_numeric(r->cells[0]) &&
-           (r->count != width || (c.filled <= 2 && 2 * c.filled < width + (c.filled == 1)));
+    const bool *repeated = dadl_repeated_names(cx, r->cells, r->count);
+    size_t distinct = 0;
+    for (size_t j = 0; j < r->count; j++) {
+        distinct += !repeated[j] && *r->cells[j];
+    }
+    return ((size_t)known << 31U) + ((size_t)fits << 30U) + 2 * distinct + 1 + (**r->cells != '#');
 }
 
-/* The first record that is no title. */
-static size_t skip_titles(dadl_context *cx, const dadl_read_options *options,
-                          const dadl_records *records)
+/* The header's place in the sample, or DADL_NOWHERE.  `sure` is cleared if it could be a sample. */
+static size_t best_row(dadl_context *cx, const survey *s, bool *sure)
 {
-    const dadl_cell_row *sample = records->sample;
-    size_t first = 0;
-    while (first + 1 < records->sampled && is_title(&sample[first], records->width) &&
-           !names_a_column(cx, options, &sample[first])) {
-        first++;
+    const dadl_records *records = s->records;
+    const dadl_layout *like = s->options->like;
+    const bool nameless = like && like->fills_gaps && !like->columns;
+    size_t best = DADL_NOWHERE;
+    size_t most = 0;
+    bool in_data = false;
+    for (size_t i = 0; i < records->sampled && !(in_data && best != DADL_NOWHERE && most >> 31U);
+         i++) {
+        const dadl_cell_row *r = &records->sample[i];
+        const census c = count_cells(s, i);
+        if (in_data && c.misfits <= c.numbers) {
+            continue; /* details of a run look like data, but no data are words over numbers */
+        }
+        const dadl_mark mark = dadl_enter(cx);
+        const bool known = has_known_name(cx, s->options, r);
+        const bool is_short = (known || r->count > 1) && dadl_is_short_header(records, i);
+        const bool wide = 2 * (c.filled + (is_short || !**r->cells)) > s->usual;
+        const bool plain = known || is_short || (c.misfits > 0 && c.numbers == 0);
+        const bool likely = c.numbers ? names_by_numbers(records, i, c)
+                                      : best == DADL_NOWHERE && !c.recurring && !nameless &&
+                                            dadl_is_word(r->cells[r->count / 2]);
+        const bool candidate = wide && (in_data ? known : plain || likely);
+        const size_t score =
+            candidate ? merit(cx, r, known, is_short || r->count == records->width) : 0;
+        if (score > most) {
+            best = i;
+            most = score;
+            *sure = plain || i + 1 == records->sampled;
+        }
+        in_data |= wide && !candidate && c.numbers >= c.misfits && r->count >= records->width;
+        dadl_leave(cx, mark);
     }
-    if (judge(cx, options, records, first) == HEADER) {
-        return first;
+    return best;
+}
+
+/* With no header after them, only lone words and comments are surely no samples. */
+static size_t count_titles(const survey *s)
+{
+    size_t i = 0;
+    while (s->records->width > 1 && i + 1 < s->records->sampled &&
+           dadl_is_word(*s->records->sample[i].cells) &&
+           (count_cells(s, i).filled == 1 || **s->records->sample[i].cells == '#')) {
+        i++;
     }
-    const size_t titles = first;
-    if (titles > 0 && sample[titles - 1].count > 1 && dadl_is_short_header(records, titles - 1)) {
-        return titles - 1;
+    return i;
+}
+
+/* Words over numbers, which neither come again nor are marks of gaps. */
+static bool holds_units(dadl_context *cx, const survey *s, size_t at)
+{
+    const dadl_cell_row *r = &s->records->sample[at];
+    const census c = count_cells(s, at);
+    const char *lists[] = {s->options->missing,
+                           s->options->like ? s->options->like->missing : NULL};
+    for (size_t k = 0; k < DADL_COUNT(lists); k++) {
+        const dadl_texts marks = dadl_list_of(cx, lists[k]);
+        for (size_t m = 0; m < marks.count; m++) {
+            const char *equals = strrchr(marks.texts[m], '=');
+            if (dadl_named_column(r->cells, r->count, equals ? equals + 1 : marks.texts[m]) !=
+                DADL_NOWHERE) {
+                return false;
+            }
+        }
     }
-    if (judge(cx, options, records, first) == LIKELY_HEADER) {
-        return first;
-    }
-    /* With no header after them, only lone cells and comments are surely not the header. */
-    first = 0;
-    while (first < titles &&
-           (count_cells(&sample[first]).filled == 1 || *sample[first].cells[0] == '#')) {
-        first++;
-    }
-    return first;
+    return c.numbers == 0 && c.recurring == 0 && c.misfits > 1;
 }
 
 /* C4.5 starts a comment with a bar, and may end a row with a full stop. */
@@ -300,39 +286,62 @@ static bool ends_in_stops(const dadl_records *records, size_t first)
     return first > 0 && *records->sample[0].cells[0] == '|';
 }
 
-static void note(dadl_context *cx, dadl_reader *reader, const dadl_cell_row *r, const char *what)
+static void note(dadl_context *cx, const dadl_records *records, size_t at, const char *what)
 {
-    dadl_note(cx, "header", reader->head.path, "line %zu %s", r->line, what);
+    dadl_note(cx, "header", records->path, "line %zu %s", records->sample[at].line, what);
 }
 
-dadl_header dadl_find_header(dadl_context *cx, dadl_reader *reader, const dadl_records *records)
+static dadl_header without_names(dadl_context *cx, const survey *s, bool guessed)
 {
-    const dadl_read_options *options = &reader->options;
-    const size_t first = records->headed ? 0 : skip_titles(cx, options, records);
+    const dadl_records *records = s->records;
+    const size_t first = count_titles(s);
     const dadl_cell_row *top = &records->sample[first];
-    const bool is_short = !records->headed && dadl_is_short_header(records, first);
-    const verdict kind = records->headed || is_short ? HEADER : judge(cx, options, records, first);
-    dadl_header header = {first + (kind != DATA), NULL, top->count + is_short};
-    if (kind != DATA) {
-        header.names = DADL_NEW(cx, const char *, header.count);
-        header.names[0] = "";
-        memcpy(header.names + is_short, top->cells, top->count * sizeof(char *));
-        header.names[0] += strncmp(header.names[0], "# ", 2) == 0 ? 2 : 0; /* as NumPy writes it */
-    } else if (counting_run(top, 0) >= 4 && count_cells(top).numeric == counting_run(top, 0) &&
-               !options->like) {
+    const size_t run = counting_run(top, 0);
+    if (guessed && run >= 4 && run == count_cells(s, first).numbers && !s->options->like) {
         dadl_fail(cx,
-                  "%s: line %zu counts 0, 1, 2, ... and could be a header or a sample; start "
-                  "the file with a header of names such as f0, f1, f2",
-                  records->path, top->line);
+                  "%s: line %zu counts 0, 1, 2, ... and could be a header or a sample; "
+                  "say " DADL_OPTION_AS("header", "%zu") " or " DADL_OPTION_AS("header", "none"),
+                  records->path, top->line, top->line);
     }
-    header.stopped = kind == DATA && ends_in_stops(records, first);
-    if (header.stopped) {
-        note(cx, reader, top, "and the rest end in a full stop, which was dropped");
-    } else if (is_short && !options->transpose) {
-        note(cx, reader, top,
+    const bool stopped = ends_in_stops(records, first);
+    if (stopped) {
+        note(cx, records, first, "and the rest end in a full stop, which was dropped");
+    }
+    return (dadl_header){first, first, NULL, top->count, stopped};
+}
+
+dadl_header dadl_find_header(dadl_context *cx, const dadl_read_options *options,
+                             const dadl_records *records)
+{
+    const survey s = take_survey(cx, options, records);
+    const size_t stated = records->nominal ? 1 : records->header;
+    bool sure = true;
+    const size_t at = stated == DADL_NO_HEADER ? DADL_NOWHERE
+                      : stated                 ? 0
+                                               : best_row(cx, &s, &sure);
+    if (at == DADL_NOWHERE) {
+        return without_names(cx, &s, !stated);
+    }
+    const dadl_cell_row *top = &records->sample[at];
+    const bool is_short = !records->nominal && dadl_is_short_header(records, at);
+    dadl_header header = {at, at + 1, DADL_NEW(cx, const char *, top->count + 1),
+                          top->count + is_short};
+    header.names[0] = "";
+    for (size_t j = 0; j < top->count; j++) { /* NumPy writes "# " before the first */
+        header.names[j + is_short] = dadl_format(
+            cx, "%s", top->cells[j] + (!j && strncmp(*top->cells, "# ", 2) == 0 ? 2 : 0));
+    }
+    if (is_short && !options->transpose) {
+        note(cx, records, at,
              "is one name short, so the first column was taken for the rows' names");
-    } else if (kind == LIKELY_HEADER) {
-        note(cx, reader, top, "was taken for the names of the columns");
+    } else if (!sure || at > 0) {
+        note(cx, records, at,
+             "was taken for the names of the columns; " DADL_OPTION("header") " overrules that");
+    }
+    while (!records->nominal && header.data < records->sampled &&
+           holds_units(cx, &s, header.data)) {
+        note(cx, records, header.data++,
+             "has words where the rest have numbers, and was passed over as units");
     }
     return header;
 }

@@ -7,7 +7,7 @@ static dadl_array read_header(dadl_context *cx, const char *path)
     enum { FIRST_TYPE = 0x08 };
     static const dadl_item TYPES[] = {{'u', 1, true}, {'i', 1, true}, {0, 0, true},  {'i', 2, true},
                                       {'i', 4, true}, {'f', 4, true}, {'f', 8, true}};
-    dadl_array array = {.stream = dadl_stream_open(cx, path)};
+    dadl_array array = {.stream = dadl_stream_open(cx, path, NULL)};
     path = array.stream->path;
     const unsigned char *magic = dadl_next_bytes(cx, array.stream, 4);
     const size_t type = magic ? (size_t)magic[2] - FIRST_TYPE : SIZE_MAX;

@@ -8,6 +8,7 @@
  * A `pattern` has no values, an `array` has only values, column by column, and a symmetric matrix
  * has only its lower triangle. */
 #include "core/text.h"
+#include "data/typed.h"
 #include "io/format.h"
 
 #include <math.h>
@@ -25,7 +26,7 @@ typedef struct {
     dadl_stream *stream;
     dadl_buffer *line, *entries;
     const char *words[MOST_WORDS];
-    bool array, pattern, transpose;
+    bool array, pattern, transpose, gaps;
     int mirror; /* the factor of an entry's mirror image: 0, 1 or -1 */
     size_t rows, columns, promised;
     size_t done; /* entries given */
@@ -34,12 +35,11 @@ typedef struct {
 /* Splits the next line that has words, and returns their number; 0 at the end. */
 static size_t next_words(dadl_context *cx, mtx *file)
 {
-    size_t size = 0;
     size_t count = 0;
-    for (const char *line; count == 0 && (line = dadl_next_line(cx, file->stream, &size));) {
-        file->line->size = 0;
-        char *text = memcpy(dadl_extend(cx, file->line, size + 1), line, size);
-        text[*text == '%' && file->stream->line > 1 ? 0 : size] = '\0';
+    for (char *text; count == 0 && (text = dadl_next_text(cx, file->stream, file->line));) {
+        if (*text == '%' && file->stream->line > 1) {
+            continue;
+        }
         while (count < MOST_WORDS && (file->words[count] = strtok_r(text, " \t\r\n", &text))) {
             count++;
         }
@@ -100,6 +100,12 @@ static void add_entry(dadl_context *cx, mtx *file, size_t i, size_t j, double va
     }
 }
 
+static bool parse_value(const char *word, double *value)
+{
+    *value = NAN;
+    return dadl_means_missing(word) || dadl_parse_number(word, value);
+}
+
 static void read_entries(dadl_context *cx, mtx *file)
 {
     const size_t words = file->array ? 1 : file->pattern ? 2 : 3;
@@ -108,10 +114,10 @@ static void read_entries(dadl_context *cx, mtx *file)
     size_t read = 0;
     for (size_t count; (count = next_words(cx, file)); read++) {
         double value = 1;
-        if (count != words ||
-            (!file->pattern && !dadl_parse_number(file->words[words - 1], &value))) {
-            bad_line(cx, file, "an entry with a finite value");
+        if (count != words || (!file->pattern && !parse_value(file->words[words - 1], &value))) {
+            bad_line(cx, file, "an entry with a finite value or NaN");
         }
+        file->gaps |= isnan(value) != 0;
         if (!file->array) {
             i = count_at(file, 0) - 1;
             j = count_at(file, 1) - 1;
@@ -122,9 +128,10 @@ static void read_entries(dadl_context *cx, mtx *file)
                                  file->rows, file->columns));
         }
         add_entry(cx, file, i, j, value);
-        add_entry(cx, file, j, i,
-                  i == j ? 0
-                         : file->mirror * value); /* NOLINT(readability-suspicious-call-argument) */
+        if (file->mirror && i != j) {
+            /* NOLINTNEXTLINE(readability-suspicious-call-argument) */
+            add_entry(cx, file, j, i, file->mirror * value);
+        }
         if (file->array && ++i == file->rows) {
             j++;
             i = file->mirror ? j + (file->mirror < 0) : 0;
@@ -165,7 +172,7 @@ static bool next_row(dadl_context *cx, dadl_reader *reader, double *row, const c
              file->done++) {
             sum += entries[file->done].value;
         }
-        if (!isfinite(sum)) {
+        if (isinf(sum)) {
             dadl_fail(cx, "%s: the entries of sample %zu add up to infinity; correct them",
                       reader->head.path, reader->done + 1);
         }
@@ -183,8 +190,8 @@ void dadl_open_mtx(dadl_context *cx, dadl_reader *reader)
             path);
     }
     mtx *file = DADL_NEW(cx, mtx, 1);
-    *file = (mtx){dadl_stream_open(cx, reader->path), dadl_buffer_new(cx), dadl_buffer_new(cx),
-                  .transpose = reader->options.transpose};
+    *file = (mtx){dadl_stream_open(cx, reader->path, reader->options.encoding), dadl_buffer_new(cx),
+                  dadl_buffer_new(cx), .transpose = reader->options.transpose};
     read_banner(cx, file);
     reader->rows = file->transpose ? file->columns : file->rows;
     reader->width = file->transpose ? file->rows : file->columns;
@@ -195,7 +202,7 @@ void dadl_open_mtx(dadl_context *cx, dadl_reader *reader)
         qsort(file->entries->bytes, file->entries->size / sizeof(entry), sizeof(entry),
               in_reading_order);
     }
-    reader->by_entries = true;
+    reader->by_entries = !file->gaps; /* compressed rows have none */
     reader->state = file;
     reader->next = next_row;
 }

@@ -62,7 +62,7 @@ static void parse_shape(dadl_context *cx, const char *path, const char *shape, d
 
 static dadl_array read_header(dadl_context *cx, const char *path)
 {
-    dadl_array array = {.stream = dadl_stream_open(cx, path)};
+    dadl_array array = {.stream = dadl_stream_open(cx, path, NULL)};
     path = array.stream->path;
     const unsigned char *bytes = dadl_next_bytes(cx, array.stream, 8);
     if (!bytes || memcmp(bytes, "\x93NUMPY", 6) != 0 || bytes[6] < 1 || bytes[6] > 3) {

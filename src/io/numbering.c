@@ -41,7 +41,7 @@ static bool lacks_label(dadl_context *cx, const dadl_reader *reader, const dadl_
     size_t others = 0;
     const char *other = NULL;
     bool varied = false; /* if not, they are a mark of unlabelled rows */
-    for (size_t i = header->skipped; i < records->sampled; i++) {
+    for (size_t i = header->data; i < records->sampled; i++) {
         const char *cell = dadl_sample_cell(records, i, label - 1);
         if (is_class_of(source, cell)) {
             classes++;

@@ -25,16 +25,17 @@ typedef struct {
 
 /* Made before the reader's scope, which it outlives. */
 typedef struct dadl_rows {
-    dadl_buffer *texts, *labels, *lines, *asides[DADL_ROW_KEPT + 1];
+    dadl_buffer *texts, *index, *labels, *lines, *asides[DADL_ROW_KEPT + 1];
     dadl_buffer *entries, *ends; /* of compressed rows */
     size_t count;
+    bool textual; /* some feature is */
 } gathering;
 
 static gathering *start_gathering(dadl_context *cx)
 {
     gathering *rows = DADL_NEW(cx, gathering, 1);
-    dadl_buffer **buffers[] = {&rows->texts, &rows->labels, &rows->lines, &rows->entries,
-                               &rows->ends};
+    dadl_buffer **buffers[] = {&rows->texts, &rows->index,   &rows->labels,
+                               &rows->lines, &rows->entries, &rows->ends};
     for (size_t k = 0; k < DADL_COUNT(buffers); k++) {
         *buffers[k] = dadl_buffer_new(cx);
     }
@@ -49,11 +50,15 @@ static void push_size(dadl_context *cx, dadl_buffer *buffer, size_t size)
     *(size_t *)dadl_extend(cx, buffer, sizeof size) = size;
 }
 
-static double push_cell(dadl_context *cx, dadl_buffer *texts, const char *text)
+static double push_cell(dadl_context *cx, const gathering *rows, const char *text)
 {
-    const cell tagged = {.bits = TEXT_TAG | texts->size};
-    dadl_push_text(cx, texts, text);
-    return tagged.value;
+    return (cell){.bits = TEXT_TAG | dadl_intern(cx, rows->texts, rows->index, text)}.value;
+}
+
+/* Labels and the like are lists of places among the texts. */
+static void push_place(dadl_context *cx, const gathering *rows, dadl_buffer *list, const char *text)
+{
+    push_size(cx, list, dadl_intern(cx, rows->texts, rows->index, text));
 }
 
 static bool is_text(double value)
@@ -63,7 +68,8 @@ static bool is_text(double value)
 
 double dadl_text_value(dadl_context *cx, dadl_reader *reader, const char *text)
 {
-    return push_cell(cx, reader->gathered->texts, text);
+    reader->gathered->textual = true;
+    return push_cell(cx, reader->gathered, text);
 }
 
 void dadl_put_value(dadl_context *cx, dadl_reader *reader, double *row, size_t j, double value)
@@ -123,7 +129,7 @@ static void push_label(dadl_context *cx, const dadl_reader *reader, const char *
     for (size_t k = 0; k < reader->unlabelled.count; k++) {
         label = strcmp(label, dadl_plain_label(reader->unlabelled.texts[k], other)) ? label : "";
     }
-    dadl_push_text(cx, reader->gathered->labels, label);
+    push_place(cx, reader->gathered, reader->gathered->labels, label);
 }
 
 /* Reads one sample into a zeroed row, or as entries if that is NULL, and gathers the rest of it. */
@@ -160,7 +166,7 @@ static bool read_row(dadl_context *cx, dadl_reader *reader, double *row)
         if (reader->asides[k] && k < DADL_ROW_KEPT && dadl_side_at(&reader->options, k).numeric) {
             *(double *)dadl_extend(cx, rows->asides[k], sizeof(double)) = reader->numbers[k];
         } else if (reader->asides[k]) {
-            dadl_push_text(cx, rows->asides[DADL_MIN(k, DADL_ROW_KEPT)], reader->asides[k]);
+            push_place(cx, rows, rows->asides[DADL_MIN(k, DADL_ROW_KEPT)], reader->asides[k]);
         }
     }
     if (reader->line) {
@@ -226,7 +232,7 @@ static dadl_sparse *read_compressed(dadl_context *cx, dadl_reader *reader, size_
 }
 
 /* Makes a text column of each that has a text cell; its numbers become texts too. */
-static void find_levels(dadl_context *cx, dadl_table *table, dadl_buffer *texts)
+static void find_levels(dadl_context *cx, dadl_table *table, const gathering *rows)
 {
     const gsl_matrix *x = table->x;
     bool *textual = DADL_NEW(cx, bool, x->size2);
@@ -240,42 +246,44 @@ static void find_levels(dadl_context *cx, dadl_table *table, dadl_buffer *texts)
         for (size_t i = 0; textual[j] && i < x->size1; i++) {
             char number[DADL_NUMBER_SIZE];
             if (!isnan(DADL_AT(x, i, j))) {
-                DADL_AT(x, i, j) =
-                    push_cell(cx, texts, dadl_number_label(DADL_AT(x, i, j), number));
+                DADL_AT(x, i, j) = push_cell(cx, rows, dadl_number_label(DADL_AT(x, i, j), number));
             }
         }
         for (size_t i = 0; textual[j] && i < x->size1; i++) {
             const cell c = {DADL_AT(x, i, j)};
-            cells[i] = is_text(c.value) ? texts->bytes + (c.bits & ~TEXT_TAG) : NULL;
+            cells[i] = is_text(c.value) ? rows->texts->bytes + (c.bits & ~TEXT_TAG) : NULL;
         }
         if (textual[j]) {
             dadl_set_texts(cx, table, j, cells);
         }
     }
-    dadl_buffer_clear(texts);
 }
 
-static const char **take_texts(dadl_context *cx, dadl_buffer *buffer, size_t count)
+/* A list's texts, once no more are added.  NULL if it is empty. */
+static const char **take_texts(dadl_context *cx, const gathering *rows, dadl_buffer *list)
 {
-    const char **texts = buffer->size ? dadl_texts_of(cx, buffer, count) : NULL;
-    dadl_buffer_clear(buffer);
+    const size_t count = list->size / sizeof(size_t);
+    const char **texts = count ? DADL_NEW(cx, const char *, count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        texts[i] = rows->texts->bytes + ((const size_t *)(void *)list->bytes)[i];
+    }
+    dadl_buffer_clear(list);
     return texts;
 }
 
 static void finish(dadl_context *cx, const gathering *rows, dadl_table *table)
 {
-    if (rows->texts->size) {
-        find_levels(cx, table, rows->texts);
+    if (rows->textual) {
+        find_levels(cx, table, rows);
     }
-    table->labels = take_texts(cx, rows->labels, rows->count);
-    table->ids = take_texts(cx, rows->asides[DADL_ROW_NAME], rows->count);
+    table->labels = take_texts(cx, rows, rows->labels);
+    table->ids = take_texts(cx, rows, rows->asides[DADL_ROW_NAME]);
+    table->kept = take_texts(cx, rows, rows->asides[DADL_ROW_KEPT]);
 #define TAKE(option, list, type)                                                                   \
     table->list = _Generic((type){0}, double                                                       \
                            : (void *)rows->asides[DADL_ROW_##option]->bytes, default               \
-                           : take_texts(cx, rows->asides[DADL_ROW_##option], rows->count));
+                           : take_texts(cx, rows, rows->asides[DADL_ROW_##option]));
     DADL_SIDE_COLUMNS(TAKE)
-    table->kept =
-        take_texts(cx, rows->asides[DADL_ROW_KEPT], rows->count * table->kept_names.count);
     table->lines = (void *)rows->lines->bytes;
 }
 
@@ -314,6 +322,7 @@ static dadl_table sheltered(dadl_context *cx, const shelter *s, dadl_table head,
 {
     const dadl_texts columns = {head.columns, head.columns ? width : 0};
     head.columns = (const char **)shelter_texts(cx, s->lists, "columns", columns).texts;
+    head.path = *shelter_texts(cx, s->lists, "path", (dadl_texts){&head.path, 1}).texts;
     head.kept_names = shelter_texts(cx, s->lists, "kept", head.kept_names);
     head.unmatched = shelter_texts(cx, s->lists, "unmatched", head.unmatched);
     const dadl_texts missing = {&head.missing, head.missing != NULL};

@@ -11,11 +11,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK = 1 << 16 };
+enum { CHUNK = 1 << 16, MOST_GROWTH = 4 };
 
 static void close_gzip(void *file)
 {
     gzclose(file);
+}
+
+static void close_converter(void *converter)
+{
+    iconv_close(converter);
 }
 
 const char *dadl_input_name(const char *path)
@@ -23,7 +28,7 @@ const char *dadl_input_name(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
-dadl_stream *dadl_stream_open(dadl_context *cx, const char *path)
+dadl_stream *dadl_stream_open(dadl_context *cx, const char *path, const char *encoding)
 {
     dadl_stream *stream = DADL_NEW(cx, dadl_stream, 1);
     const bool piped = strcmp(path, "-") == 0;
@@ -42,6 +47,17 @@ dadl_stream *dadl_stream_open(dadl_context *cx, const char *path)
         const size_t ratio = gzdirect(stream->file) ? 1 : DADL_BEST_DEFLATE_RATIO;
         stream->most_bytes = (size_t)status.st_size * ratio;
     }
+    if ((stream->encoding = encoding)) {
+        stream->raw = dadl_buffer_new(cx);
+        stream->converter = iconv_open("UTF-8", encoding);
+        if ((intptr_t)stream->converter == -1) {
+            dadl_fail(cx,
+                      "unknown encoding '%.80s'; give one that 'iconv -l' lists, such as UTF-16 or "
+                      "windows-1252",
+                      encoding);
+        }
+        dadl_defer(cx, close_converter, stream->converter);
+    }
     return stream;
 }
 
@@ -52,9 +68,41 @@ void dadl_rewind(dadl_context *cx, dadl_stream *stream)
             dadl_fail(cx, "%s: must be read twice; save it as an ordinary file", stream->path);
         }
         stream->window->size = 0;
+        if (stream->encoding) {
+            stream->raw->size = 0;
+            iconv(stream->converter, NULL, NULL, NULL, NULL);
+        }
     }
     stream->at = stream->line = 0;
     stream->advanced = false;
+}
+
+static _Noreturn void not_text(dadl_context *cx, const dadl_stream *stream)
+{
+    if (stream->encoding) {
+        dadl_fail(cx, "%s: is not %.80s text; give its real encoding with " DADL_OPTION("encoding"),
+                  stream->path, stream->encoding);
+    }
+    dadl_fail(cx,
+              "%s: line %zu is not UTF-8 text; after the file's name, give its encoding, as "
+              "in " DADL_OPTION_AS("encoding", "windows-1252") " or " DADL_OPTION_AS(
+                  "encoding", "UTF-16") ", or its " DADL_OPTION("format"),
+              stream->path, stream->line + 1);
+}
+
+/* Moves the raw bytes to the window, but for a character that the chunk's end has cut. */
+static void convert(dadl_context *cx, dadl_stream *stream, bool ended)
+{
+    dadl_buffer *raw = stream->raw;
+    char *from = raw->bytes;
+    size_t room = MOST_GROWTH * raw->size;
+    char *to = dadl_extend(cx, stream->window, room);
+    if (iconv(stream->converter, &from, &raw->size, &to, &room) == (size_t)-1 &&
+        (ended || errno != EINVAL)) {
+        not_text(cx, stream);
+    }
+    stream->window->size -= room;
+    memmove(raw->bytes, from, raw->size);
 }
 
 /* Whether the window holds `size` unread bytes, once it has been topped up. */
@@ -68,14 +116,18 @@ static bool has(dadl_context *cx, dadl_stream *stream, size_t size)
             stream->at = 0;
             stream->advanced = true;
         }
-        const int got = gzread(stream->file, dadl_extend(cx, window, CHUNK), CHUNK);
+        dadl_buffer *inlet = stream->encoding ? stream->raw : window;
+        const int got = gzread(stream->file, dadl_extend(cx, inlet, CHUNK), CHUNK);
         int error = Z_OK;
         gzerror(stream->file, &error);
         if (error != Z_OK) {
             dadl_fail(cx, "%s: %s; copy the file again", stream->path,
                       error == Z_ERRNO ? strerror(errno) : "its gzip data is truncated or damaged");
         }
-        window->size -= (size_t)(CHUNK - got);
+        inlet->size -= (size_t)(CHUNK - got);
+        if (stream->encoding) {
+            convert(cx, stream, got == 0);
+        }
         if (got == 0) {
             return false;
         }
@@ -101,15 +153,6 @@ const void *dadl_all_bytes(dadl_context *cx, dadl_stream *stream, size_t most, s
     }
     *size = stream->window->size - stream->at;
     return dadl_next_bytes(cx, stream, *size);
-}
-
-static _Noreturn void not_text(dadl_context *cx, const dadl_stream *stream)
-{
-    dadl_fail(cx,
-              "%s: line %zu is not UTF-8 text (UTF-16, Latin-1 or another " DADL_OPTION(
-                  "format") ", perhaps); save the "
-                            "file in the UTF-8 encoding, which a spreadsheet calls \"CSV UTF-8\"",
-              stream->path, stream->line + 1);
 }
 
 /* The length of the next line, with its ending.  `ascii` is cleared if it holds more than that. */
@@ -160,4 +203,17 @@ const char *dadl_next_line(dadl_context *cx, dadl_stream *stream, size_t *size)
     dadl_leave(cx, mark);
     stream->line++;
     return line;
+}
+
+char *dadl_next_text(dadl_context *cx, dadl_stream *stream, dadl_buffer *line)
+{
+    size_t size = 0;
+    const char *bytes = dadl_next_line(cx, stream, &size);
+    if (!bytes) {
+        return NULL;
+    }
+    line->size = 0;
+    char *text = memcpy(dadl_extend(cx, line, size + 1), bytes, size);
+    text[size] = '\0';
+    return text;
 }

@@ -40,11 +40,7 @@ static char *next_word(svmlight *file)
  * starts with a pair, NULL at the end. */
 static const char *next_line(dadl_context *cx, svmlight *file)
 {
-    size_t size = 0;
-    for (const char *line; (line = dadl_next_line(cx, file->stream, &size));) {
-        file->line->size = 0;
-        char *text = memcpy(dadl_extend(cx, file->line, size + 1), line, size);
-        text[size] = '\0';
+    for (char *text; (text = dadl_next_text(cx, file->stream, file->line));) {
         file->blanks += !text[strspn(text, BLANKS)];
         text[strcspn(text, "#")] = '\0';
         file->rest = text + strspn(text, BLANKS);
@@ -161,7 +157,7 @@ void dadl_open_svmlight(dadl_context *cx, dadl_reader *reader)
                   reader->head.path);
     }
     svmlight *file = DADL_NEW(cx, svmlight, 1);
-    file->stream = dadl_stream_open(cx, reader->path);
+    file->stream = dadl_stream_open(cx, reader->path, reader->options.encoding);
     file->line = dadl_buffer_new(cx);
     const dadl_layout *like = reader->options.like;
     if (like && like->sparse) {

@@ -2,6 +2,7 @@
 #include "io/table.h"
 
 #include "core/text.h"
+#include "io/file.h"
 #include "io/format.h"
 #include "io/grid.h"
 
@@ -12,39 +13,17 @@
 typedef struct {
     const char *name, *pattern;
     /* Either its cells are text... */
-    dadl_records *(*records)(dadl_context *, const char *, const dadl_read_options *, bool);
+    dadl_records *(*records)(dadl_context *, const char *, const dadl_dialect *);
     /* ...or it has a reader of its own. */
     void (*open)(dadl_context *, dadl_reader *);
     const char **(*labels)(dadl_context *, const char *, const char *, size_t *);
 } format;
 
-static dadl_records *csv(dadl_context *cx, const char *path, const dadl_read_options *options,
-                         bool labels_alone)
-{
-    (void)options;
-    return dadl_csv_records(cx, path, !labels_alone);
-}
-
-static dadl_records *xlsx(dadl_context *cx, const char *path, const dadl_read_options *options,
-                          bool labels_alone)
-{
-    return dadl_xlsx_records(cx, path, labels_alone ? NULL : options->features);
-}
-
-static dadl_records *arff(dadl_context *cx, const char *path, const dadl_read_options *options,
-                          bool labels_alone)
-{
-    if (options->transpose && !labels_alone) {
-        dadl_fail(cx, "%s: a line of ARFF is a sample; leave out " DADL_OPTION("transpose"), path);
-    }
-    return dadl_arff_records(cx, path);
-}
-
 static const format FORMATS[] = {
-    {"csv", "*.@(csv|tsv|tab|txt|dat|data|test|labels)?(.gz)", csv},
-    {"tsv", "*([!.])", csv}, /* no extension, like standard input */
-    {"xlsx", "*.xls[xm]", xlsx},
-    {"arff", "*.arff?(.gz)", arff},
+    {"csv", "*.@(csv|tsv|tab|txt|dat|data|test|labels)?(.gz)", dadl_csv_records},
+    {"tsv", "*([!.])", dadl_csv_records}, /* no extension, like standard input */
+    {"xlsx", "*.xls[xm]", dadl_xlsx_records},
+    {"arff", "*.arff?(.gz)", dadl_arff_records},
     {"svmlight", "*.@(svm|svmlight|libsvm)?(.gz)", NULL, dadl_open_svmlight},
     {"libsvm", "", NULL, dadl_open_svmlight},
     {"mtx", "*.@(mtx|mm)?(.gz)", NULL, dadl_open_mtx},
@@ -101,7 +80,8 @@ static void read_label_file(dadl_context *cx, dadl_reader *reader)
     const char *path = options->label_file;
     const format *kind = format_of(cx, path, options->format ? "csv" : NULL);
     if (kind->records) {
-        dadl_cell_labels(cx, reader, kind->records(cx, path, options, true));
+        const dadl_dialect dialect = {options->encoding, .one_column = true};
+        dadl_cell_labels(cx, reader, kind->records(cx, path, &dialect));
     } else if (kind->labels) {
         const dadl_mark mark = dadl_enter(cx);
         const char **labels = kind->labels(cx, path, options->label, &reader->label_count);
@@ -121,7 +101,12 @@ static void open_format(dadl_context *cx, dadl_reader *reader, const format *kin
 {
     const dadl_read_options *options = &reader->options;
     if (kind->records) {
-        dadl_records *records = kind->records(cx, reader->path, options, false);
+        dadl_records *records = kind->records(cx, reader->path, dadl_dialect_of(cx, options));
+        if (records->nominal && options->transpose) {
+            dadl_fail(cx, "%s: a line of ARFF is a sample; leave out " DADL_OPTION("transpose"),
+                      records->path);
+        }
+        reader->head.path = records->path;
         reader->head.transposed = options->transpose;
         dadl_open_cells(cx, reader, options->transpose ? dadl_transposed(cx, records) : records);
         return;
@@ -200,8 +185,12 @@ dadl_reader *dadl_open_table(dadl_context *cx, const char *path, const dadl_read
     const dadl_layout *like = options->like;
     reader->options.label_optional |= like || options->label_file;
     reader->path = path;
-    reader->head = (dadl_table){
-        .path = dadl_input_name(path), .missing = options->missing, .label = options->label};
+    reader->head =
+        (dadl_table){.path = dadl_input_name(path),
+                     .missing = options->missing,
+                     .label = options->label,
+                     .withheld = dadl_withheld_by(path) |
+                                 (options->label_file ? dadl_withheld_by(options->label_file) : 0)};
     reader->unlabelled = dadl_list_of(cx, options->unlabelled);
     const format *kind =
         options->format ? format_named(cx, options->format) : format_of(cx, path, NULL);
@@ -216,11 +205,14 @@ dadl_reader *dadl_open_table(dadl_context *cx, const char *path, const dadl_read
     }
     dadl_require_size(cx, head->path, 1, reader->width);
     if (like && reader->width != like->width) {
-        dadl_fail(cx,
-                  "%s: has %zu features where %zu are expected; give the same features as in "
-                  "training, and name any other column with " DADL_OPTION(
-                      "label") " or " DADL_OPTION("ignore"),
-                  head->path, reader->width, like->width);
+        dadl_fail(
+            cx,
+            "%s: has %zu features where %zu are expected; give the same features as in "
+            "training, name any other column with " DADL_OPTION("label") " or " DADL_OPTION(
+                "ignore") ", or say where the table is with " DADL_OPTION("header") " or"
+                                                                                    " " DADL_OPTION(
+                                                                                        "sheet"),
+            head->path, reader->width, like->width);
     }
     if (reader->labels && reader->rows && reader->rows != reader->label_count) {
         dadl_miscounted(cx, reader, dadl_format(cx, "%zu", reader->rows));

@@ -33,7 +33,7 @@ static void close_archive(void *zip)
 
 dadl_archive *dadl_archive_open(dadl_context *cx, const char *path)
 {
-    dadl_stream *stream = dadl_stream_open(cx, path);
+    dadl_stream *stream = dadl_stream_open(cx, path, NULL);
     size_t size = 0;
     const void *bytes = dadl_all_bytes(cx, stream, DADL_MAX_KERNEL_BYTES, &size);
     zip_source_t *source = zip_source_buffer_create(bytes, size, 0, NULL);

@@ -95,6 +95,21 @@ CASE(encoder, a_category_is_the_same_as_a_number_or_a_text)
     ASSERT_CLOSE(dadl_encode(cx, f.encoder, 1, &own).x, MATRIX(2, 3, 0, 0, 1, 1, 0, 0), 0);
 }
 
+CASE(encoder, codes_that_are_one_number_stay_apart)
+{
+    const fitted f = fit(cx, "k\n250.1\n250.10\nV45\nV58\nE11\nE11\nE11|k\n250.10\nE11", NULL);
+    ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(2, 5, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0), 0);
+    ASSERT_CLOSE(later(cx, &f, "k\n250.10\n").x, MATRIX(1, 5, 0, 1, 0, 0, 0), 0);
+}
+
+CASE(encoder, texts_in_memory_are_read_as_those_of_a_file)
+{
+    const fitted f = fit(cx, "a\n1\n2|a\n3\n2", NULL);
+    dadl_table own = {.x = dadl_zeros(cx, 3, 1), .path = "data"};
+    dadl_set_texts(cx, &own, 0, (const char *[]){"$1,200.50", "\u2212$3", "#DIV/0!"});
+    ASSERT_CLOSE(dadl_encode(cx, f.encoder, 1, &own).x, MATRIX(3, 1, 1200.5, -3, 2), 0);
+}
+
 CASE(encoder, a_gap_gets_its_own_domains_median_from_training)
 {
     const fitted f = fit(cx,
@@ -174,8 +189,6 @@ CASE(encoder, numbers_never_turn_into_categories_unasked)
         {"a,b\n1,2\n3,x|a,b\n1,2", "0.csv: line 3, column 2 (b): 'x' is not a number"},
         {"a,b\n1,2\n3,4\n5,6|a,b\n1,-\n1,-\n1,-\n1,-", "1.csv: line 2, column 2 (b): '-'"},
         {"a,b\n1,2 kg\n3,4 kg\n5,unknown|a,b\n1,2 kg", "units"},
-        {"a;b\n1;$1,200.5\n3;$4|a;b\n1;$5", "units"},
-        {"a;b\n1;1\u202F200\n3;2\u202F100\n3;3\u202F100|a;b\n1;5", "thousands"},
         {"a,b\n1,2\n3,4|a,b\n1,2", "later.csv: line 3, column 2 (b): 'x' is not a number"},
         {"id,b\n1,x\n2,x|id,b\n1,x", "no column can be a feature"},
     };

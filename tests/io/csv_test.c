@@ -51,7 +51,7 @@ CASE(csv, what_is_wrong_or_ambiguous_is_named)
         {"a,b\n1,2\n3,NaN\n", "line 3, column 2 (b) is a missing"},
         {"a,b\n1,2\n3,\n", "line 3, column 2 (b) is a missing"},
         {"a,b\n1,2\n5,6\n3\n", "line 4 has 1 cell where 2"},
-        {"a;b\n1,234;2\n", "thousands separator or a decimal comma"},
+        {"a;b\n1,234;2\n", "thousands separator or a decimal mark"},
         {"a;b\n1,5;2.5\n", "mixes points and commas"},
         {"a,label\n1,\"x\n2,y\n", "line 2: a quotation mark"},
         {"a,label\n1,m\xFBre\n", "UTF-8"},
@@ -59,7 +59,7 @@ CASE(csv, what_is_wrong_or_ambiguous_is_named)
         {"name,a,label\nann,1,x\n", "column 1 (name): 'ann' is not a number"},
         {"a,b\n1,2\n3,-inf\n", "'-inf' is not a number"},
         {"2 1:0.5 2:3\n1 1:0.25 2:4\n", "--format svmlight"},
-        {"a,a,label\n1,2,x\n", "more than one column is named 'a'"},
+        {"a,Label,label\n1,x,x\n", "more than one column is named 'Label'"},
         {"a,b\n", "has no samples"},
         {"", "is empty"},
     };

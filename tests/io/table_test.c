@@ -218,10 +218,30 @@ CASE(table, arff_is_read_dense_sparse_and_careless)
     dadl_require_shape(cx, t.x, 4, 3);
     cr_assert_str_eq(t.columns[0], "a b");
     cr_assert(!t.categorical[0] && t.categorical[1] && isnan(DADL_AT(t.x, 2, 0)));
-    ASSERT_CLOSE(dadl_rows(cx, t.x, 0, 2), MATRIX(2, 3, 1.5, 5, 0, 2, 4, 1), 0);
+    ASSERT_CLOSE(dadl_rows(cx, t.x, 0, 2), MATRIX(2, 3, 1.5, 0, 0, 2, 1, 1), 0);
+    cr_assert_str_eq(text_at(&t, 1, 1), "4");
     cr_assert_str_eq(text_at(&t, 0, 2), "it's 9%");
     cr_assert_str_eq(t.labels[1], "no, never");
     cr_assert_str_eq(t.labels[2], "");
+}
+
+CASE(table, arff_has_wekas_rules)
+{
+    const dadl_table t =
+        READ("x.arff",
+             "@attribute a real\n@attribute k {NA EU 'x,y'}\n@attribute class {NA,b}\n@data\n"
+             "1.125 EU,NA % one, two\n950\t'x,y'\tb\n{0 3}\n{0 4, 1 EU 2 b}\n5,far east,b\n",
+             0);
+    ASSERT_CLOSE(t.x, MATRIX(5, 2, 1.125, 0, 950, 1, 3, 2, 4, 0, 5, 3), 0);
+    cr_assert_str_eq(dadl_join(cx, t.levels[1].texts, 4), "EU, x,y, NA, far east");
+    cr_assert_str_eq(dadl_join(cx, t.labels, 5), "NA, b, NA, b, b");
+}
+
+CASE(table, matrix_market_may_have_gaps)
+{
+    const dadl_table t =
+        READ("x.mtx", MARKET "array real general\n2 2\n1\nNaN\n3\n4\n", .compressed = true);
+    cr_assert(t.x && isnan(DADL_AT(t.x, 1, 0)) && DADL_AT(t.x, 0, 1) == 3);
 }
 
 typedef struct {

@@ -14,7 +14,8 @@ static inline bool write_workbook(const char *path, const char *parts)
     static const char *const MEMBERS[][2] = {
         {"_rels/.rels", "<r><Relationship Type='x/officeDocument' Target='xl/book.xml'/></r>"},
         {"xl/_rels/book.xml.rels",
-         "<r><Relationship Id='s1' Target='s1.xml'/><Relationship Id='s2' Target='/xl/s2.xml'/>"
+         "<r><Relationship Id='s1' Target='../xl/./s1.xml'/><Relationship Id='s2' "
+         "Target='/xl/s2.xml'/>"
          "<Relationship Type='x/sharedStrings' Target='texts.xml'/>"
          "<Relationship Type='x/styles' Target='styles.xml'/></r>"},
         {"xl/book.xml"},
