@@ -23,6 +23,7 @@ typedef struct {
     dadl_texts no_labels; /* what the options say of a label such as NA */
     dadl_cell_row record; /* the last one read */
     bool waiting;         /* it has yet to be given, after its rows of empty cells */
+    bool stopped;         /* every row ends in a full stop */
     dadl_buffer *last;    /* its last cell, less a full stop */
     column_state *columns;
     dadl_column_notation weights;
@@ -172,7 +173,7 @@ static bool advance(dadl_context *cx, const dadl_reader *reader, cell_table *tab
     }
     const size_t count = table->plan.header.count;
     dadl_require_cells(cx, table->records, record, count);
-    const size_t length = table->plan.header.stopped ? strlen(record->cells[count - 1]) : 0;
+    const size_t length = table->stopped ? strlen(record->cells[count - 1]) : 0;
     if (length > 0 && record->cells[count - 1][length - 1] == '.') {
         table->last->size = 0;
         dadl_push_text(cx, table->last, record->cells[count - 1]);
@@ -248,7 +249,8 @@ static void preview(dadl_context *cx, const dadl_reader *reader, cell_table *tab
                      !is_marked(reader, k, cell, NAN);
         }
         column_state *c = &table->columns[k];
-        c->verbatim = words > numbers || (head->categorical && head->categorical[k]) ||
+        c->verbatim = words >= DADL_MAX(numbers, 1) ||
+                      (head->categorical && head->categorical[k]) ||
                       had_categories(reader, k, in_source);
         for (size_t i = records->done; !c->verbatim && i < records->sampled; i++) {
             const dadl_cell_row *r = &records->sample[i];
@@ -313,6 +315,18 @@ static cell_table *new_table(dadl_context *cx, const dadl_read_options *options,
     return table;
 }
 
+/* C4.5 starts a comment with a bar, and may end a row with a full stop. */
+static bool ends_in_stops(const dadl_records *records, size_t first)
+{
+    for (size_t i = first; i < records->sampled; i++) {
+        const char *last = records->sample[i].cells[records->sample[i].count - 1];
+        if (!*last || last[strlen(last) - 1] != '.') {
+            return false;
+        }
+    }
+    return first > 0 && *records->sample[0].cells[0] == '|';
+}
+
 void dadl_open_cells(dadl_context *cx, dadl_reader *reader, dadl_records *records)
 {
     cell_table *table = new_table(cx, &reader->options, records);
@@ -320,6 +334,10 @@ void dadl_open_cells(dadl_context *cx, dadl_reader *reader, dadl_records *record
     table->columns = DADL_NEW(cx, column_state, reader->width);
     records->done = table->plan.header.data;
     reader->rows = records->rows;
+    if ((table->stopped = !table->plan.header.names && ends_in_stops(records, records->done))) {
+        dadl_note(cx, "full-stops", records->path,
+                  "every row ends in a full stop, which was dropped");
+    }
     reader->state = table;
     reader->next = next_row;
 }

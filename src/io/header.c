@@ -15,6 +15,10 @@
  * order once in 360 times. */
 enum { LEAST_ORDERED_NAMES = 6 };
 
+/* A row's merits as a header, above any count of cells: it has a known name; it has the table's
+ * width. */
+enum { KNOWN = 1 << 30, FITS = 1 << 29 };
+
 typedef struct {
     const dadl_read_options *options;
     const dadl_records *records;
@@ -23,15 +27,10 @@ typedef struct {
 } survey;
 
 typedef struct {
-    size_t filled, numbers;
+    size_t filled, numbers, words;
     size_t misfits;   /* words in columns of numbers */
     size_t recurring; /* words that come again below, as categories do */
 } census;
-
-const char *dadl_sample_cell(const dadl_records *records, size_t i, size_t j)
-{
-    return j < records->sample[i].count ? records->sample[i].cells[j] : "";
-}
 
 static bool is_number(const char *cell)
 {
@@ -75,6 +74,7 @@ static census count_cells(const survey *s, size_t at)
                    strcmp(dadl_sample_cell(records, i, j), r->cells[j]) != 0) {
                 i++;
             }
+            c.words++;
             c.recurring += i < records->sampled;
             c.misfits += j < records->width && s->numeric[j];
         }
@@ -165,8 +165,7 @@ static bool names_by_numbers(const dadl_records *records, size_t at, census c)
     }
     for (size_t i = at + 1; i < at + DADL_LEAST_SAMPLE; i++) {
         const span next = span_of(&records->sample[i]);
-        const bool apart = next.greatest < top.least || next.least > top.greatest ||
-                           next.least < top.least - (top.greatest - top.least) / 2;
+        const bool apart = next.greatest < top.least || next.least > top.greatest;
         if (next.ordered || (!apart && c.filled == c.numbers)) {
             return false;
         }
@@ -201,7 +200,7 @@ static size_t merit(dadl_context *cx, const dadl_cell_row *r, bool known, bool f
     for (size_t j = 0; j < r->count; j++) {
         distinct += !repeated[j] && *r->cells[j];
     }
-    return ((size_t)known << 31U) + ((size_t)fits << 30U) + 2 * distinct + 1 + (**r->cells != '#');
+    return (size_t)known * KNOWN + (size_t)fits * FITS + 2 * distinct + 1 + (**r->cells != '#');
 }
 
 /* The header's place in the sample, or DADL_NOWHERE.  `sure` is cleared if it could be a sample. */
@@ -213,8 +212,7 @@ static size_t best_row(dadl_context *cx, const survey *s, bool *sure)
     size_t best = DADL_NOWHERE;
     size_t most = 0;
     bool in_data = false;
-    for (size_t i = 0; i < records->sampled && !(in_data && best != DADL_NOWHERE && most >> 31U);
-         i++) {
+    for (size_t i = 0; i < records->sampled && !(in_data && most >= KNOWN); i++) {
         const dadl_cell_row *r = &records->sample[i];
         const census c = count_cells(s, i);
         if (in_data && c.misfits <= c.numbers) {
@@ -225,9 +223,9 @@ static size_t best_row(dadl_context *cx, const survey *s, bool *sure)
         const bool is_short = (known || r->count > 1) && dadl_is_short_header(records, i);
         const bool wide = 2 * (c.filled + (is_short || !**r->cells)) > s->usual;
         const bool plain = known || is_short || (c.misfits > 0 && c.numbers == 0);
-        const bool likely = c.numbers ? names_by_numbers(records, i, c)
-                                      : best == DADL_NOWHERE && !c.recurring && !nameless &&
-                                            dadl_is_word(r->cells[r->count / 2]);
+        const bool likely = c.numbers
+                                ? names_by_numbers(records, i, c)
+                                : best == DADL_NOWHERE && !c.recurring && !nameless && c.words > 0;
         const bool candidate = wide && (in_data ? known : plain || likely);
         const size_t score =
             candidate ? merit(cx, r, known, is_short || r->count == records->width) : 0;
@@ -274,18 +272,6 @@ static bool holds_units(dadl_context *cx, const survey *s, size_t at)
     return c.numbers == 0 && c.recurring == 0 && c.misfits > 1;
 }
 
-/* C4.5 starts a comment with a bar, and may end a row with a full stop. */
-static bool ends_in_stops(const dadl_records *records, size_t first)
-{
-    for (size_t i = first; i < records->sampled; i++) {
-        const char *last = records->sample[i].cells[records->sample[i].count - 1];
-        if (!*last || last[strlen(last) - 1] != '.') {
-            return false;
-        }
-    }
-    return first > 0 && *records->sample[0].cells[0] == '|';
-}
-
 static void note(dadl_context *cx, const dadl_records *records, size_t at, const char *what)
 {
     dadl_note(cx, "header", records->path, "line %zu %s", records->sample[at].line, what);
@@ -303,11 +289,7 @@ static dadl_header without_names(dadl_context *cx, const survey *s, bool guessed
                   "say " DADL_OPTION_AS("header", "%zu") " or " DADL_OPTION_AS("header", "none"),
                   records->path, top->line, top->line);
     }
-    const bool stopped = ends_in_stops(records, first);
-    if (stopped) {
-        note(cx, records, first, "and the rest end in a full stop, which was dropped");
-    }
-    return (dadl_header){first, first, NULL, top->count, stopped};
+    return (dadl_header){first, first, NULL, top->count};
 }
 
 dadl_header dadl_find_header(dadl_context *cx, const dadl_read_options *options,

@@ -8,7 +8,6 @@ typedef struct {
     size_t top, data;   /* the places in the sample of its first record, and of the first row */
     const char **names; /* of every column, or NULL */
     size_t count;       /* of columns */
-    bool stopped;       /* every row ends in a full stop, as in the files of C4.5 */
 } dadl_header;
 
 /* Decides from the first records, and notes each uncommon decision. */
@@ -18,8 +17,5 @@ dadl_header dadl_find_header(dadl_context *cx, const dadl_read_options *options,
 /* Whether record `at` of the sample names all columns but the first, which holds the rows' names,
  * as R's write.table has it. */
 bool dadl_is_short_header(const dadl_records *records, size_t at);
-
-/* A cell of the sample; "" past the end of its record. */
-const char *dadl_sample_cell(const dadl_records *records, size_t i, size_t j);
 
 #endif

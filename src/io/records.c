@@ -137,6 +137,11 @@ dadl_records *dadl_records_of(dadl_context *cx, const char *path, const dadl_dia
     return records;
 }
 
+const char *dadl_sample_cell(const dadl_records *records, size_t i, size_t j)
+{
+    return j < records->sample[i].count ? records->sample[i].cells[j] : "";
+}
+
 bool dadl_next_record(dadl_context *cx, dadl_records *records, dadl_cell_row *record)
 {
     if (records->done < records->sampled) {

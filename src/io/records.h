@@ -46,6 +46,9 @@ dadl_records *dadl_csv_records(dadl_context *cx, const char *path, const dadl_di
 dadl_records *dadl_arff_records(dadl_context *cx, const char *path, const dadl_dialect *dialect);
 dadl_records *dadl_xlsx_records(dadl_context *cx, const char *path, const dadl_dialect *dialect);
 
+/* A cell of the sample; "" past the end of its record. */
+const char *dadl_sample_cell(const dadl_records *records, size_t i, size_t j);
+
 /* The next record, from the first on, good until the next call.  False at the end. */
 bool dadl_next_record(dadl_context *cx, dadl_records *records, dadl_cell_row *record);
 
