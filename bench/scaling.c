@@ -52,13 +52,13 @@ static void run(dadl_context *cx, void *argument)
     }
     dadl_model *model = configure(cx, arguments[2], arguments + 3);
     const workload w = make_workload(cx, arguments[0], size);
-    const dadl_problem problem = {w.domains, 1, w.classes, .sparse = w.sparse};
+    const dadl_problem problem = {w.domains, 1, w.classes};
     const dadl_domain *target = dadl_target(&problem);
 
     const timing start = now();
     dadl_train(cx, model, &problem, 1);
     dadl_calibrate(cx, model, &problem, 1);
-    const gsl_matrix *scores = dadl_score_within(cx, model, &problem, target->unlabelled);
+    const gsl_matrix *scores = dadl_score_rows(cx, model, 1, dadl_unlabelled_rows(target));
     const size_t *predicted = dadl_best(cx, scores);
     const timing spent = since(start);
 
@@ -73,7 +73,7 @@ static void run(dadl_context *cx, void *argument)
     printf("%s,%zu,%zu,%zu,%.2f,%.2f,%.0f,%.1f,%.1f,%s,%s\n", arguments[2], w.domains[0].x->size1,
            target->x->size1 + scores->size1, target->x->size1, spent.wall, spent.cpu,
            (double)usage.ru_maxrss * 1024 / 1e6,
-           100 * (double)right / (double)(scores->size1 + later), megabytes_of(model->parts),
+           100 * (double)right / (double)(scores->size1 + later), megabytes_of(model->memory),
            arguments[0], w.shape);
 }
 

@@ -42,7 +42,6 @@ static workload gaussians(dadl_context *cx, mixture m)
     target.unlabelled = test.x;
     return (workload){{draw_rows(cx, 4, centres, m.classes, m.source), target},
                       m.classes,
-                      NULL,
                       test.y,
                       dadl_format(cx, "%zu features; %zu classes", m.features, m.classes),
                       draw_rows(cx, 5, centres, m.classes, m.later)};
@@ -66,10 +65,10 @@ static workload words(dadl_context *cx, size_t rows)
     const size_t *topics = dadl_permutation(cx, rng, VOCABULARY);
     const size_t total = TESTS + rows;
     dadl_sparse *all = dadl_sparse_new(cx, total, VOCABULARY, total * LENGTH);
-    gsl_matrix *numbers = dadl_zeros(cx, total, 1);
+
     size_t *y = DADL_NEW(cx, size_t, total);
     for (size_t i = 0, k = 0; i < total; all->starts[++i] = k) {
-        numbers->data[i] = (double)i;
+
         y[i] = i % CLASSES;
         uint32_t drawn[LENGTH];
         for (size_t w = 0; w < LENGTH; w++) {
@@ -88,11 +87,13 @@ static workload words(dadl_context *cx, size_t rows)
             all->values[k - 1] += 1;
         }
     }
-    const gsl_matrix *none = dadl_rows(cx, numbers, 0, 0);
-    return (workload){{{dadl_rows(cx, numbers, TESTS, rows), y + TESTS, none},
-                       {none, NULL, dadl_rows(cx, numbers, 0, TESTS)}},
+    const gsl_matrix *none = dadl_zeros(cx, 0, 0);
+    const dadl_sparse *empty = dadl_sparse_rows(cx, all, 0, 0);
+    return (workload){{{dadl_zeros(cx, rows, 0), y + TESTS, none,
+                        .sparse_x = dadl_sparse_rows(cx, all, TESTS, rows), empty},
+                       {none, NULL, dadl_zeros(cx, TESTS, 0), .sparse_x = empty,
+                        dadl_sparse_rows(cx, all, 0, TESTS)}},
                       CLASSES,
-                      all,
                       y,
                       dadl_format(cx, "%d features; %zu words a row; %d classes", VOCABULARY,
                                   all->starts[total] / DADL_MAX(total, 1), CLASSES)};
@@ -137,13 +138,10 @@ static workload fashion(dadl_context *cx, size_t rows)
     dadl_shrink(cx, poor, WIDTH, 2);
     dadl_blur(cx, poor, WIDTH, 1.2);
     dadl_add_noise(dadl_rng(cx, 1), poor, 0.15);
-    return (workload){{read_images(cx, "train", rows),
-                       {dadl_rows(cx, poor, 0, LABELS), target.y,
-                        dadl_rows(cx, poor, LABELS, poor->size1 - LABELS)}},
-                      10,
-                      NULL,
-                      target.y + LABELS,
-                      "784 features; 10 classes"};
+    return (workload){
+               {read_images(cx, "train", rows), dadl_rows(cx, poor, LABELS, poor->size1 - LABELS)}},
+           10, NULL, target.y + LABELS, "784 features; 10 classes"
+};
 }
 
 workload make_workload(dadl_context *cx, const char *name, size_t size)

@@ -8,7 +8,7 @@
 typedef struct {
     dadl_domain domains[2];
     size_t classes;
-    const dadl_sparse *sparse;
+
     const size_t *truth;
     const char *shape; /* in words */
     dadl_domain later; /* more test rows, which no fit sees; `x` may be NULL */

@@ -12,7 +12,7 @@
 
 #include <stddef.h>
 
-#define DADL_VERSION "0.2.0"
+#define DADL_VERSION "0.3.0"
 
 #ifdef __cplusplus
 extern "C" {
@@ -47,6 +47,25 @@ dadl_cause dadl_error_cause(const dadl_classifier *classifier);
  * past the end.  Loading a model repeats its method's, whose notes read "topic: text". */
 const char *dadl_warning_at(const dadl_classifier *classifier, size_t index);
 const char *dadl_note_at(const dadl_classifier *classifier, size_t index);
+
+/* The same as data, in the order that they arose, and then the error if there was one.  Texts spell
+ * an option as the command's flag.  To spell it in your own way, join the phrases. */
+typedef enum { DADL_LEVEL_NOTE, DADL_LEVEL_WARNING, DADL_LEVEL_ERROR } dadl_message_level;
+
+typedef struct {
+    const char *words;
+    const char *option, *value; /* that follow the words; either may be NULL */
+} dadl_phrase_info;
+
+typedef struct {
+    dadl_message_level level;
+    const char *code; /* its kind, such as "drift"; of an error, "input", "memory" or "cancelled" */
+    const char *place;                      /* the file or domain that it concerns, or "" */
+    const char *text;                       /* the place, the cause and the remedy */
+    const dadl_phrase_info *const *phrases; /* the same text; ended by NULL */
+} dadl_message_info;
+
+const dadl_message_info *dadl_message_at(const dadl_classifier *classifier, size_t index);
 
 /* During long calls, `report` is told the stage and the share of it that is done, from 0 to 1, on
  * the caller's thread.  Returning other than 0 cancels the call.  Both pointers are kept; NULL ends
@@ -107,6 +126,12 @@ void dadl_frame_add_sparse(dadl_frame *frame, const char *const *names, size_t c
 void dadl_frame_set_labels(dadl_frame *frame, const char *const *labels);
 void dadl_frame_set_weights(dadl_frame *frame, const double *weights);
 
+/* For each row, the patient or unit that it is of, as the option "group" gives for a file; and the
+ * name of its domain.  In fitting a frame is one domain, which takes the name of its first row.  In
+ * predicting, a row that names a domain of the model, even a source, is taken for one of that. */
+void dadl_frame_set_groups(dadl_frame *frame, const char *const *groups);
+void dadl_frame_set_domains(dadl_frame *frame, const char *const *domains);
+
 /* A frame that stands for a file, or for standard input if `path` is "-".  `label_file` may be
  * NULL.  Fitting and evaluating read the file whole, by the classifier's options. */
 dadl_frame *dadl_frame_open(const char *path, const char *label_file);
@@ -134,7 +159,8 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
  *   fitting   method, seed, shares; set and search, which add up until the method is next set
  *   labels    unlabelled
  *   files     format, label, features, ignore, categorical, missing, keep, transpose (any value),
- *             domain, to
+ *             domain, to (several are separated by newlines), group, weight
+ *   rows      as: the domain that a frame's rows are of, by its name or its number from 1
  *
  * A model remembers what the options said of columns and marks, so later files need not repeat it.
  * Of a later file, "to" picks the rows of one domain. */
@@ -144,6 +170,10 @@ dadl_status dadl_set_option(dadl_classifier *classifier, const char *name, const
  * single source's file into domains; without them, the result is an ordinary classifier. */
 dadl_status dadl_fit_frames(dadl_classifier *classifier, dadl_frame *const *sources,
                             size_t source_count, dadl_frame *target);
+
+/* The same with any number of targets, to each of which the model adapts by itself. */
+dadl_status dadl_fit_domains(dadl_classifier *classifier, dadl_frame *const *sources,
+                             size_t source_count, dadl_frame *const *targets, size_t target_count);
 
 /* For rows like the target's (a warning tells if, as a whole, they are not; for a file read in
  * blocks, that comes from the dadl_read_rows() that finds its end): each one's class and
@@ -259,7 +289,7 @@ dadl_status dadl_suggest_rows(dadl_classifier *classifier, dadl_frame *frame, si
 typedef struct {
     size_t column_count;
     const char *const *columns; /* their names, or NULL */
-    const char *name;           /* its value in the column of domains, or NULL */
+    const char *name;           /* its value in the column of domains, its frame's name, or NULL */
 } dadl_domain_info;
 
 /* A matrix, or else `rows` texts.  What a method keeps is its own affair, and may change. */
@@ -277,8 +307,9 @@ typedef struct {
     const char *const *classes; /* numbers by value, then other labels by their bytes */
     int calibrated; /* 0 for a model file of format 1, whose "probabilities" only rank rows */
     size_t source_count;
-    const dadl_domain_info *const *domains; /* the sources, then the target */
+    const dadl_domain_info *const *domains; /* the sources, then the targets */
     const dadl_part_info *const *parts;     /* ended by NULL */
+    size_t target_count;
 } dadl_model_info;
 
 /* NULL if there is no model.  Lasts until the classifier is next fitted, loaded or freed. */

@@ -4,6 +4,7 @@
 #include "core/progress.h"
 #include "core/text.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,28 +13,6 @@
 /* The least time between reports of progress: too short to see, yet long enough that a binding
  * which must take a lock for each is not slowed. */
 static const double REPORT_SECONDS = 0.02;
-
-void dadl_list_add(dadl_context *cx, dadl_text_list *list, const char *text)
-{
-    char **items = reallocarray(list->items, list->count + 1, sizeof *items);
-    if (items) {
-        list->items = items;
-        items[list->count] = strdup(text);
-    }
-    if (!items || !items[list->count]) {
-        dadl_fail_as(cx, DADL_FAILURE_MEMORY, "out of memory");
-    }
-    list->count++;
-}
-
-void dadl_list_clear(dadl_text_list *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i]);
-    }
-    free(list->items);
-    *list = (dadl_text_list){0};
-}
 
 dadl_classifier *dadl_new(void)
 {
@@ -45,9 +24,8 @@ void dadl_free(dadl_classifier *classifier)
     if (classifier) {
         dadl_context_free(classifier->results);
         dadl_context_free(classifier->owner);
-        dadl_list_clear(&classifier->options);
-        dadl_list_clear(&classifier->warnings);
-        dadl_list_clear(&classifier->notes);
+        dadl_context_free(classifier->options_owner);
+        dadl_log_clear(&classifier->log);
         free(classifier);
     }
 }
@@ -62,15 +40,30 @@ dadl_cause dadl_error_cause(const dadl_classifier *classifier)
     return classifier ? classifier->cause : DADL_CAUSE_MEMORY;
 }
 
+const dadl_message_info *dadl_message_at(const dadl_classifier *classifier, size_t index)
+{
+    return classifier && index < classifier->message_count ? &classifier->messages[index] : NULL;
+}
+
+static const char *text_at(const dadl_classifier *classifier, dadl_message_level level,
+                           size_t index)
+{
+    const dadl_message_info *m = NULL;
+    for (size_t i = 0;
+         (m = dadl_message_at(classifier, i)) && (m->level != level || index-- > 0);) {
+        i++;
+    }
+    return m ? m->text : NULL;
+}
+
 const char *dadl_warning_at(const dadl_classifier *classifier, size_t index)
 {
-    return classifier && index < classifier->warnings.count ? classifier->warnings.items[index]
-                                                            : NULL;
+    return text_at(classifier, DADL_LEVEL_WARNING, index);
 }
 
 const char *dadl_note_at(const dadl_classifier *classifier, size_t index)
 {
-    return classifier && index < classifier->notes.count ? classifier->notes.items[index] : NULL;
+    return text_at(classifier, DADL_LEVEL_NOTE, index);
 }
 
 void dadl_on_progress(dadl_classifier *classifier, dadl_progress_callback *report, void *argument)
@@ -86,6 +79,8 @@ typedef struct {
     dadl_step *step;
     void *argument;
     double next_report; /* on the monotonic clock */
+    dadl_log log;
+    char failure[DADL_MESSAGE_SIZE];
 } errand;
 
 static bool watch(const char *stage, size_t done, size_t total, void *argument)
@@ -104,15 +99,47 @@ static bool watch(const char *stage, size_t done, size_t total, void *argument)
 
 static void run_step(dadl_context *cx, void *argument)
 {
-    const errand *e = argument;
-    dadl_log *log = dadl_log_new(cx);
-    dadl_listen(cx, log);
+    errand *e = argument;
+    dadl_listen(cx, &e->log);
     e->step(cx, e->classifier, e->argument);
-    for (size_t i = 0; i < log->count; i++) {
-        const dadl_message *m = log->messages[i];
-        (m->level == DADL_NOTE ? dadl_add_note : dadl_add_warning)(
-            cx, e->classifier, dadl_format(cx, "%s%s%s", m->place, *m->place ? ": " : "", m->text));
+    dadl_listen(cx, NULL);
+}
+
+static const char *spelt(dadl_context *cx, const char *text, int length)
+{
+    const char *whole = text ? dadl_format(cx, "%.*s", length, text) : NULL;
+    return whole ? dadl_format(cx, "%s", dadl_spell(whole, (char[DADL_MESSAGE_SIZE]){0})) : NULL;
+}
+
+static dadl_message_info info_of(dadl_context *cx, dadl_message_level level, const dadl_message *m)
+{
+    const char *text = dadl_format(cx, "%s%s%s", m->place, *m->place ? ": " : "", m->text);
+    const dadl_phrase_info **phrases = DADL_NEW(cx, const dadl_phrase_info *, strlen(text) + 1);
+    const dadl_message_info info = {level, m->code, m->place, spelt(cx, text, INT_MAX), phrases};
+    for (dadl_phrase p; dadl_next_phrase(&text, &p);) {
+        dadl_phrase_info *phrase = DADL_NEW(cx, dadl_phrase_info, 1);
+        *phrase = (dadl_phrase_info){spelt(cx, p.words, p.words_length),
+                                     spelt(cx, p.option, p.option_length),
+                                     spelt(cx, p.value, p.value_length)};
+        *phrases++ = phrase;
     }
+    return info;
+}
+
+static void publish(dadl_context *cx, void *argument)
+{
+    static const char *const causes[] = {"", "input", "memory", "cancelled"};
+    const errand *e = argument;
+    dadl_classifier *classifier = e->classifier;
+    dadl_message_info *all = DADL_NEW(cx, dadl_message_info, e->log.count + 1);
+    for (size_t i = 0; i < e->log.count; i++) {
+        const dadl_message *m = e->log.messages[i];
+        all[i] = info_of(cx, m->level == DADL_NOTE ? DADL_LEVEL_NOTE : DADL_LEVEL_WARNING, m);
+    }
+    all[e->log.count] = info_of(cx, DADL_LEVEL_ERROR,
+                                &(dadl_message){0, causes[classifier->cause], "", e->failure});
+    classifier->messages = all;
+    classifier->message_count = e->log.count + (classifier->cause != DADL_CAUSE_NONE);
 }
 
 static dadl_cause cause_of(const dadl_context *cx)
@@ -129,9 +156,7 @@ dadl_status dadl_perform(dadl_classifier *classifier, dadl_step *step, void *arg
     if (!classifier) {
         return DADL_FAILED;
     }
-    dadl_list_clear(&classifier->warnings);
-    dadl_list_clear(&classifier->notes);
-    const dadl_model *before = classifier->model;
+    const dadl_classifier before = *classifier;
     dadl_context *cx = dadl_context_new();
     errand e = {classifier, step, argument};
     if (cx && classifier->report) {
@@ -141,54 +166,41 @@ dadl_status dadl_perform(dadl_classifier *classifier, dadl_step *step, void *arg
     if (cx) {
         dadl_watch(cx, NULL, NULL);
     }
-    const char *why = cx ? dadl_failure_text(cx) : "out of memory";
-    dadl_spell(done ? "" : why, classifier->error);
+    snprintf(e.failure, sizeof e.failure, "%s",
+             done ? "" : (cx ? dadl_failure_text(cx) : "out of memory"));
+    dadl_spell(e.failure, classifier->error);
     classifier->cause = done ? DADL_CAUSE_NONE : cause_of(cx);
+    classifier->message_count = 0;
+    if (cx) {
+        dadl_try(cx, publish, &e);
+    }
 
     /* Only now, since the last call's results may have been this one's arguments. */
+    dadl_log_clear(&classifier->log);
+    classifier->log = e.log;
     dadl_context_free(classifier->results);
     classifier->results = NULL;
-    if (classifier->model != before) {
-        dadl_context_free(classifier->owner);
-        classifier->owner = cx;
-    } else {
-        classifier->results = cx;
+    dadl_context **keeper = &classifier->results;
+    if (classifier->fitted != before.fitted) {
+        keeper = &classifier->owner;
+    } else if (memcmp(&classifier->options, &before.options, sizeof before.options) != 0) {
+        keeper = &classifier->options_owner;
     }
+    dadl_context_free(*keeper);
+    *keeper = cx;
     return done ? DADL_OK : DADL_FAILED;
 }
 
-void dadl_add_warning(dadl_context *cx, dadl_classifier *classifier, const char *text)
+static void set_option(dadl_context *cx, dadl_classifier *classifier, void *argument)
 {
-    if (text) {
-        dadl_list_add(cx, &classifier->warnings, dadl_spell(text, (char[DADL_MESSAGE_SIZE]){0}));
-    }
+    const char *const *pair = argument;
+    dadl_require_argument(cx, pair[0], "name");
+    classifier->options = dadl_with_option(cx, &classifier->options, pair[0], pair[1]);
 }
 
-void dadl_add_note(dadl_context *cx, dadl_classifier *classifier, const char *text)
+dadl_status dadl_set_option(dadl_classifier *classifier, const char *name, const char *value)
 {
-    if (text) {
-        dadl_list_add(cx, &classifier->notes, dadl_spell(text, (char[DADL_MESSAGE_SIZE]){0}));
-    }
-}
-
-const dadl_model *dadl_model_of(dadl_context *cx, const dadl_classifier *classifier)
-{
-    if (!classifier->model) {
-        dadl_fail(cx, "the classifier has learned nothing; call dadl_fit() or dadl_load() first");
-    }
-    return classifier->model;
-}
-
-const dadl_model *dadl_model_with(dadl_context *cx, const dadl_classifier *classifier,
-                                  size_t domain)
-{
-    const dadl_model *model = dadl_model_of(cx, classifier);
-    if (domain > classifier->info->source_count) {
-        dadl_fail(cx,
-                  "the model has no domain %zu; its sources count from 0, and its target is %zu",
-                  domain, classifier->info->source_count);
-    }
-    return model;
+    return dadl_perform(classifier, set_option, (const char *[]){name, value});
 }
 
 void dadl_require_argument(dadl_context *cx, const void *pointer, const char *name)

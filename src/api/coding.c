@@ -70,6 +70,7 @@ dadl_status dadl_lasso_codes(dadl_classifier *classifier, const dadl_data *atoms
 
 static void learn(dadl_context *cx, dadl_classifier *classifier, void *argument)
 {
+    (void)classifier;
     const request *r = argument;
     const dadl_mark mark = dadl_enter(cx);
     const gsl_matrix *signals = dadl_view_data(cx, r->signals, "signals");
@@ -84,8 +85,7 @@ static void learn(dadl_context *cx, dadl_classifier *classifier, void *argument)
     gsl_matrix *atoms = dadl_odl_start(cx, rng, signals, r->atom_count);
     const dadl_odl_report report = dadl_odl(cx, rng, atoms, signals, r->learning);
     if (report.all_zero) {
-        dadl_add_warning(cx, classifier,
-                         "every code was zero, so nothing was learned; lower lambda");
+        dadl_warn(cx, "codes", NULL, "every code was zero, so nothing was learned; lower lambda");
     }
     deliver(cx, r->result, atoms);
     dadl_leave(cx, mark);

@@ -1,72 +1,69 @@
-/* Fitting: gather, search, train, calibrate. */
-#include "api/advice.h"
-#include "api/fitted.h"
-#include "api/options.h"
-#include "api/wild.h"
+/* The calls that take sources and targets: fitting, comparing and diagnosing. */
+#include "api/frame.h"
 #include "core/text.h"
-#include "model/calibration.h"
+#include "pipeline/advice.h"
 
+/* The arguments of whichever function was called. */
 typedef struct {
-    size_t source_count;
-
-    /* Of dadl_fit(). */
-    const char *method, *settings;
+    dadl_domain_frames frames;
     const dadl_data *source_data, *target_data;
+    const char *methods, *settings;
     unsigned long seed;
-
-    /* Of dadl_fit_frames(). */
-    dadl_frame *const *sources;
-    dadl_frame *target;
+    size_t rows;
+    double seconds;
+    const dadl_comparison **comparison;
+    const dadl_diagnosis **diagnosis;
 } request;
 
-/* With no target, a method that cannot do without one is given the last source for it. */
-static dadl_problem suited(dadl_context *cx, const dadl_method *method, dadl_problem problem)
+/* The model passes through the form of its file, so that a fitted one is just like a loaded one. */
+static void fit(dadl_context *cx, dadl_classifier *classifier, void *argument)
 {
-    const dadl_domain *target = dadl_target(&problem);
-    if (target->x->size1 + target->unlabelled->size1 > 0) {
-        return problem;
-    }
-    dadl_domain *domains = DADL_NEW(cx, dadl_domain, problem.sources + 1);
-    for (size_t d = 0; d <= problem.sources; d++) {
-        domains[d] = problem.domains[d];
-    }
-    if (method->needs & (DADL_NEEDS_TARGET_LABELS | DADL_NEEDS_PAIRS | DADL_IGNORES_SOURCES)) {
-        domains[problem.sources] = domains[problem.sources - 1];
-    }
-    problem.domains = domains;
-    return problem;
+    const request *r = argument;
+    dadl_bundle *file = dadl_bundle_new(cx);
+    const dadl_mark mark = dadl_enter(cx);
+    const dadl_recipe recipe = dadl_recipe_of(cx, &classifier->options);
+    const dadl_inputs inputs = dadl_inputs_of(cx, &classifier->options, r->frames);
+    dadl_fitted fitted = dadl_fit_inputs(cx, &inputs, &recipe);
+    dadl_archive_fitted(&(dadl_archive){cx, file, .reading = false}, &fitted);
+    dadl_leave(cx, mark);
+    dadl_adopt(cx, classifier, file);
 }
 
-static void learn(dadl_context *cx, dadl_classifier *classifier, const dadl_recipe *recipe,
-                  const dadl_inputs *inputs)
+dadl_status dadl_fit_domains(dadl_classifier *classifier, dadl_frame *const *sources,
+                             size_t source_count, dadl_frame *const *targets, size_t target_count)
 {
-    dadl_model *model = recipe->model;
-    const dadl_problem problem = suited(cx, model->method, inputs->problem);
-    dadl_search(cx, model, &problem, recipe->axes, recipe->axis_count, recipe->seed);
-    dadl_train(cx, model, &problem, recipe->seed);
-    dadl_name_wild_inputs(cx, classifier, model, inputs);
-    dadl_calibrate(cx, model, &problem, recipe->seed);
-    dadl_summarise_rows(cx, model, &inputs->problem, recipe->seed);
-    dadl_complete_model(cx, model, inputs);
+    return dadl_perform(classifier, fit,
+                        &(request){{sources, source_count, targets, target_count}});
 }
 
+dadl_status dadl_fit_frames(dadl_classifier *classifier, dadl_frame *const *sources,
+                            size_t source_count, dadl_frame *target)
+{
+    return dadl_fit_domains(classifier, sources, source_count, &target, target != NULL);
+}
+
+/* Plain arrays are lent to frames, and the arguments stand in for the options. */
 static void fit_data(dadl_context *cx, dadl_classifier *classifier, void *argument)
 {
     const request *r = argument;
+    const size_t count = r->source_data ? r->frames.source_count : 0;
+    dadl_frame **frames = DADL_NEW(cx, dadl_frame *, count + 1);
+    for (size_t d = 0; d < count; d++) {
+        frames[d] = dadl_frame_of_data(cx, &r->source_data[d], dadl_format(cx, "sources[%zu]", d));
+    }
+    frames[count] = count ? dadl_frame_of_data(cx, r->target_data, "target") : NULL;
+    dadl_classifier plain = {
+        .options = {.method = r->methods, .seed = dadl_format(cx, "%lu", r->seed & UINT32_MAX)}};
     size_t pieces = 0;
-    size_t count = 0;
     const char **settings = dadl_split(cx, r->settings ? r->settings : "", ' ', &pieces);
     for (size_t i = 0; i < pieces; i++) {
-        settings[count] = settings[i];
-        count += *settings[i] != '\0';
+        plain.options =
+            *settings[i] ? dadl_with_option(cx, &plain.options, "set", settings[i]) : plain.options;
     }
-    const dadl_recipe recipe = {dadl_configure(cx, r->method, settings, count), .seed = r->seed};
-    const dadl_mark mark = dadl_enter(cx);
-    const dadl_inputs inputs = dadl_gather_data(cx, classifier, r->source_data, r->source_count,
-                                                r->target_data, recipe.model->parts);
-    learn(cx, classifier, &recipe, &inputs);
-    dadl_leave(cx, mark);
-    dadl_adopt(cx, classifier, recipe.model->parts);
+    fit(cx, &plain, &(request){{frames, count, frames + count, 1}});
+    classifier->fitted = plain.fitted;
+    classifier->file = plain.file;
+    classifier->info = plain.info;
 }
 
 dadl_status dadl_fit(dadl_classifier *classifier, const char *method, const char *settings,
@@ -74,24 +71,47 @@ dadl_status dadl_fit(dadl_classifier *classifier, const char *method, const char
                      unsigned long seed)
 {
     return dadl_perform(classifier, fit_data,
-                        &(request){source_count, method, settings, sources, target, seed});
+                        &(request){{NULL, source_count}, sources, target, method, settings, seed});
 }
 
-static void fit_frames(dadl_context *cx, dadl_classifier *classifier, void *argument)
+static void compare(dadl_context *cx, dadl_classifier *classifier, void *argument)
 {
     const request *r = argument;
-    const dadl_recipe recipe = dadl_recipe_of(cx, classifier);
-    const dadl_mark mark = dadl_enter(cx);
-    const dadl_inputs inputs =
-        dadl_gather(cx, classifier, r->sources, r->source_count, r->target, recipe.model->parts);
-    learn(cx, classifier, &recipe, &inputs);
-    dadl_leave(cx, mark);
-    dadl_adopt(cx, classifier, recipe.model->parts);
+    dadl_require_argument(cx, r->comparison, "comparison");
+    dadl_comparison_plan *plan =
+        dadl_plan_comparison(cx, r->methods, r->settings, r->rows, r->seconds);
+    const uint64_t seed = dadl_recipe_of(cx, &classifier->options).seed;
+    const dadl_inputs inputs = dadl_inputs_of(cx, &classifier->options, r->frames);
+    *r->comparison = dadl_comparison_of(cx, &inputs, plan, seed);
 }
 
-dadl_status dadl_fit_frames(dadl_classifier *classifier, dadl_frame *const *sources,
-                            size_t source_count, dadl_frame *target)
+dadl_status dadl_compare(dadl_classifier *classifier, dadl_frame *const *sources,
+                         size_t source_count, dadl_frame *target, const char *methods,
+                         const char *settings, size_t rows, double seconds,
+                         const dadl_comparison **comparison)
 {
-    return dadl_perform(classifier, fit_frames,
-                        &(request){source_count, .sources = sources, .target = target});
+    return dadl_perform(classifier, compare,
+                        &(request){{sources, source_count, &target, target != NULL},
+                                   .methods = methods,
+                                   .settings = settings,
+                                   .rows = rows,
+                                   .seconds = seconds,
+                                   .comparison = comparison});
+}
+
+static void diagnose(dadl_context *cx, dadl_classifier *classifier, void *argument)
+{
+    const request *r = argument;
+    dadl_require_argument(cx, r->diagnosis, "diagnosis");
+    const dadl_recipe recipe = dadl_recipe_of(cx, &classifier->options);
+    const dadl_inputs inputs = dadl_inputs_of(cx, &classifier->options, r->frames);
+    *r->diagnosis = dadl_diagnosis_of(cx, &inputs, &recipe);
+}
+
+dadl_status dadl_diagnose(dadl_classifier *classifier, dadl_frame *const *sources,
+                          size_t source_count, dadl_frame *target, const dadl_diagnosis **diagnosis)
+{
+    return dadl_perform(
+        classifier, diagnose,
+        &(request){{sources, source_count, &target, target != NULL}, .diagnosis = diagnosis});
 }

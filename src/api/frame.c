@@ -23,6 +23,7 @@ typedef struct {
     const char *const *texts;
     const size_t *starts, *indices;
     bool categorical, lent;
+    const char ***list; /* of the frame, to be set to the texts */
 } addition;
 
 void dadl_work_on_frame(dadl_frame *frame, void (*body)(dadl_context *, void *), void *argument)
@@ -73,7 +74,7 @@ dadl_frame *dadl_frame_new(const char *name, size_t rows)
 void dadl_frame_free(dadl_frame *frame)
 {
     if (frame) {
-        dadl_list_clear(&frame->told);
+        dadl_log_clear(&frame->told);
         dadl_context_free(frame->cx);
         free(frame);
     }
@@ -222,16 +223,30 @@ void dadl_frame_add_sparse(dadl_frame *frame, const char *const *names, size_t c
         &(addition){frame, names, columns, values, .starts = starts, .indices = indices});
 }
 
-static void set_labels(dadl_context *cx, void *argument)
+static void set_list(dadl_context *cx, void *argument)
 {
     const addition *a = argument;
     require_in_memory(cx, a->frame);
-    a->frame->labels = a->texts ? copy_texts(cx, a->texts, a->frame->rows) : NULL;
+    *a->list = a->texts ? copy_texts(cx, a->texts, a->frame->rows) : NULL;
 }
 
 void dadl_frame_set_labels(dadl_frame *frame, const char *const *labels)
 {
-    dadl_work_on_frame(frame, set_labels, &(addition){frame, .texts = labels});
+    dadl_work_on_frame(frame, set_list,
+                       &(addition){frame, .texts = labels, .list = frame ? &frame->labels : NULL});
+}
+
+void dadl_frame_set_domains(dadl_frame *frame, const char *const *domains)
+{
+    dadl_work_on_frame(
+        frame, set_list,
+        &(addition){frame, .texts = domains, .list = frame ? &frame->domains : NULL});
+}
+
+void dadl_frame_set_groups(dadl_frame *frame, const char *const *groups)
+{
+    dadl_work_on_frame(frame, set_list,
+                       &(addition){frame, .texts = groups, .list = frame ? &frame->groups : NULL});
 }
 
 static void set_weights(dadl_context *cx, void *argument)
@@ -305,12 +320,12 @@ static dadl_table side_by_side(dadl_context *cx, const dadl_frame *frame)
     return all;
 }
 
-dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_classifier *classifier,
+dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_options *options,
                                const dadl_frame *frame, dadl_purpose purpose)
 {
     dadl_require_frame(cx, frame);
     if (frame->read && !frame->reader) {
-        return frame->read(cx, classifier, frame, purpose);
+        return frame->read(cx, options, frame, purpose);
     }
     if (frame->read && frame->rows == 0) {
         dadl_fail(cx, "%s: has been read to its end; open it again", frame->name);
@@ -321,6 +336,9 @@ dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_classifier *classifi
     require_size(cx, frame->name, frame->rows, frame->last ? frame->last->end : 0);
     dadl_table table = frame->last->earlier ? side_by_side(cx, frame) : frame->last->table;
     table.labels = frame->labels;
+    table.domains = frame->domains;
+    table.groups = frame->groups;
+    table.weights = frame->weights;
     return table;
 }
 
@@ -338,9 +356,17 @@ gsl_matrix *dadl_view_data(dadl_context *cx, const dadl_data *data, const char *
     return view_of(cx, data->rows, data->columns, data->values);
 }
 
-dadl_table dadl_table_of_data(dadl_context *cx, const dadl_data *data, const char *name)
+static void release(void *frame)
 {
-    dadl_table table = {.x = dadl_view_data(cx, data, name), .path = name};
-    table.labels = data->labels ? copy_texts(cx, data->labels, data->rows) : NULL;
-    return table;
+    dadl_frame_free(frame);
+}
+
+dadl_frame *dadl_frame_of_data(dadl_context *cx, const dadl_data *data, const char *name)
+{
+    dadl_view_data(cx, data, name);
+    dadl_frame *frame = dadl_frame_new(name, data->rows);
+    dadl_defer(cx, release, frame);
+    dadl_frame_lend_numbers(frame, NULL, data->columns, data->values);
+    dadl_frame_set_labels(frame, data->labels);
+    return frame;
 }

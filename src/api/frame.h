@@ -4,14 +4,14 @@
 
 #include "api/call.h"
 #include "core/progress.h"
-#include "data/table.h"
+#include "pipeline/predict.h"
 
 /* What a table is read for. */
 typedef struct {
-    const dadl_model *model; /* NULL in fitting */
-    size_t domain;           /* of the model */
-    bool is_target;          /* in fitting, whether the table is the target's alone */
-    const dadl_table *first; /* in fitting, the first source once it has been read */
+    const dadl_fitted *model; /* NULL in fitting */
+    size_t domain;            /* of the model */
+    bool is_target;           /* in fitting, whether the table is the target's alone */
+    const dadl_table *first;  /* in fitting, the first source once it has been read */
 } dadl_purpose;
 
 typedef struct dadl_piece dadl_piece;
@@ -24,11 +24,11 @@ struct dadl_frame {
 
     /* In memory. */
     const dadl_piece *last; /* of the columns added */
-    const char **labels;
+    const char **labels, **domains, **groups;
     const double *weights;
 
     /* In a file.  Going through this pointer keeps the readers out of the rest of the library. */
-    dadl_table (*read)(dadl_context *cx, const dadl_classifier *classifier, const dadl_frame *frame,
+    dadl_table (*read)(dadl_context *cx, const dadl_options *options, const dadl_frame *frame,
                        dadl_purpose purpose);
     const char *label_file;
 
@@ -36,10 +36,10 @@ struct dadl_frame {
     struct dadl_reader *reader;
     dadl_mark before_block;
     dadl_table block;
-    size_t passed;                   /* rows of the blocks before this one */
-    dadl_text_list told;             /* what earlier blocks warned of */
-    struct dadl_drift_sample *drift; /* of the first `watched` rows, if they were predicted */
-    size_t watched;
+    size_t passed;            /* rows of the blocks before this one */
+    dadl_log told;            /* what earlier blocks warned of */
+    dadl_drift_sample *drift; /* for each target, of the first `watched` rows, if predicted */
+    size_t drift_count, watched;
 
     /* If set, reading a file whole tells through it which rows the option "to" picked. */
     const size_t **picked;
@@ -56,11 +56,31 @@ void dadl_require_frame(dadl_context *cx, const dadl_frame *frame);
 bool dadl_holds_rows(dadl_context *cx, const dadl_frame *frame);
 
 /* The frame's rows as they were given: the block that it holds, or else all. */
-dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_classifier *classifier,
+dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_options *options,
                                const dadl_frame *frame, dadl_purpose purpose);
 
-/* Checks a caller's array, and shares its memory. */
+/* Check a caller's array, and share its memory: as a matrix; as a frame of the present scope. */
 gsl_matrix *dadl_view_data(dadl_context *cx, const dadl_data *data, const char *name);
-dadl_table dadl_table_of_data(dadl_context *cx, const dadl_data *data, const char *name);
+dadl_frame *dadl_frame_of_data(dadl_context *cx, const dadl_data *data, const char *name);
+
+typedef struct {
+    dadl_frame *const *sources;
+    size_t source_count;
+    dadl_frame *const *targets;
+    size_t target_count;
+} dadl_domain_frames;
+
+/* Reads the frames, and prepares them for fitting. */
+dadl_inputs dadl_inputs_of(dadl_context *cx, const dadl_options *options,
+                           dadl_domain_frames frames);
+
+/* A frame's rows for the classifier's model.  Does not repeat what it said for an earlier block of
+ * the same file. */
+dadl_routed dadl_route_frame(dadl_context *cx, const dadl_classifier *classifier, dadl_frame *frame,
+                             size_t domain);
+
+/* Warns if the rows are unlike their target.  Those of a file that is read in blocks are only
+ * noted, and judged together at its end. */
+void dadl_mind_drift(dadl_context *cx, dadl_frame *frame, const dadl_routed *routed);
 
 #endif

@@ -18,30 +18,14 @@ static const dadl_command *const commands[] = {
 #undef COMMAND
 };
 
+/* Any list of options.def may be given in several flags. */
+enum { LIST = DADL_REPEATS, LINES = DADL_REPEATS, REMEMBERED = 0 };
 static const dadl_option table_options[] = {
-    {.name = "label",
-     .value = "NAME",
-     .meaning = "the column (a name, or a number from 1) or MAT variable that holds the classes "
-                "(default: label)"},
-    {"unlabelled", "VALUES", "labels that mean 'none', such as -1; a number only in the target",
-     DADL_REPEATS, 0},
-    {"missing", "VALUES", "marks of a gap, such as -9, or COLUMN=0 for one column", DADL_REPEATS,
-     0},
-    {"categorical", "NAMES", "comma-separated columns whose numbers are categories", DADL_REPEATS,
-     0},
-    {"ignore", "NAMES", "comma-separated columns that are no features, such as an id", DADL_REPEATS,
-     0},
-    {.name = "domain", .value = "COLUMN", .meaning = "the column that gives each row's domain"},
-    {.name = "to",
-     .value = "VALUE",
-     .meaning = "the target's value in that column; with a model, take only those rows"},
-    {.name = "format",
-     .value = "NAME",
-     .meaning = "csv, xlsx, arff, svmlight, mtx, npy, idx or mat, whatever the extension"},
-    {.name = "transpose", .meaning = "the samples are the file's columns"},
-    {.name = "features",
-     .value = "NAME",
-     .meaning = "the MAT variable or Excel sheet that holds the rows"},
+#define OPTION(name, rules)
+#define TABLE_OPTION(name, rules, value, meaning) {#name, value, meaning, (unsigned)(rules), 0},
+#include "pipeline/options.def"
+#undef OPTION
+#undef TABLE_OPTION
 };
 
 static const dadl_option help_option = {.name = "help", .meaning = "show this help", .letter = 'h'};

@@ -118,8 +118,9 @@ static void run(dadl_context *cx, dadl_call *call)
 
     advice a = {0};
     dadl_check(cx, classifier,
-               dadl_compare(classifier, files.sources, files.source_count, files.target, methods,
-                            settings_of(cx, call), rows, (double)seconds, &a.comparison));
+               dadl_compare(classifier, files.sources, files.source_count,
+                            dadl_only_target(cx, call, &files), methods, settings_of(cx, call),
+                            rows, (double)seconds, &a.comparison));
     a.remarks = dadl_remarks_of(cx, classifier);
     a.verdict = dadl_ranking_verdict(cx, a.comparison);
     a.next = fit_command(cx, call, dadl_standing_of(a.comparison, a.comparison->recommended));

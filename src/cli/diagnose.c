@@ -333,9 +333,9 @@ static void run(dadl_context *cx, dadl_call *call)
     const dadl_domain_files files = dadl_open_domains(cx, call);
     const char *page = dadl_page_path(cx, call);
     advice a = {0};
-    dadl_check(
-        cx, classifier,
-        dadl_diagnose(classifier, files.sources, files.source_count, files.target, &a.diagnosis));
+    dadl_check(cx, classifier,
+               dadl_diagnose(classifier, files.sources, files.source_count,
+                             dadl_only_target(cx, call, &files), &a.diagnosis));
     a.remarks = dadl_remarks_of(cx, classifier);
     a.verdict = verdict_of(a.diagnosis);
     a.steps = steps_of(cx, a.diagnosis);

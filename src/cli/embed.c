@@ -46,6 +46,7 @@ const dadl_command dadl_command_embed = {
                "dadl embed model.mat studio.csv --as-source 1 > studio-shared.csv",
     .options =
         (const dadl_option[]){
+            DADL_AS_OPTION,
             {.name = "as-source",
              .value = "N",
              .meaning = "the rows are like the Nth source's, not the target's"},

@@ -174,6 +174,7 @@ const dadl_command dadl_command_evaluate = {
     .example = "dadl evaluate model.mat test.csv",
     .options =
         (const dadl_option[]){
+            DADL_AS_OPTION,
             {.name = "label-file", .value = "FILE", .meaning = "the labels, one a row"},
             {.name = "json", .meaning = "print the same as JSON, with shares from 0 to 1"},
             {0},

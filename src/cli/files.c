@@ -69,14 +69,24 @@ dadl_domain_files dadl_open_domains(dadl_context *cx, dadl_call *call)
             open_slot = NULL;
         }
     }
-    dadl_domain_files files = {.sources = DADL_NEW(cx, dadl_frame *, call->given)};
+    dadl_domain_files files = {DADL_NEW(cx, dadl_frame *, call->given),
+                               DADL_NEW(cx, dadl_frame *, call->given)};
     for (size_t i = 0; i < call->given; i++) {
         if (names_table(call, i)) {
-            *(is(call, i, "target") ? &files.target : &files.sources[files.source_count++]) =
+            *(is(call, i, "target") ? &files.targets[files.target_count++]
+                                    : &files.sources[files.source_count++]) =
                 open_frame(cx, call->texts[i], label_files[i]);
         }
     }
     return files;
+}
+
+dadl_frame *dadl_only_target(dadl_context *cx, dadl_call *call, const dadl_domain_files *files)
+{
+    if (files->target_count > 1) {
+        dadl_misuse(cx, call, "--target is given twice; ask about one target at a time");
+    }
+    return *files->targets;
 }
 
 static bool is_same_file(const struct stat *file, const char *path)

@@ -9,23 +9,28 @@
     {"source", "FILE", "labelled rows of a source domain",                                         \
      DADL_REQUIRED | DADL_UNLESS_DATA | DADL_REPEATS, 's'},                                        \
     {"target", "FILE", "rows of the target domain, with labels on all, some or none",              \
-     DADL_REQUIRED | DADL_UNLESS_DATA, 't'},                                                       \
+     DADL_REQUIRED | DADL_UNLESS_DATA | DADL_REPEATS, 't'},                                                       \
     {"data", "FILE", "in place of those two, one table of all domains; needs --domain and --to",   \
      DADL_OPTIONAL, 0},                                                                            \
     {"label-file", "FILE", "the labels, one a row, of the --source, --target or --data before it", \
      DADL_REPEATS, 0},                                                                             \
     {"seed", "N", "the seed of all random choices (default: 1)", DADL_OPTIONAL, 0}
+#define DADL_AS_OPTION                                                                             \
+    {"as", "DOMAIN", "the domain that the rows are of, by its name or its number in 'dadl inspect'", \
+     DADL_OPTIONAL, 0}
 /* clang-format on */
 
-/* For a command with those options: the arguments of dadl_fit_frames().  Like the frame below,
+/* For a command with those options: the arguments of dadl_fit_domains().  Like the frame below,
  * they last until the current scope ends. */
 typedef struct {
-    dadl_frame **sources;
-    size_t source_count;
-    dadl_frame *target;
+    dadl_frame **sources, **targets;
+    size_t source_count, target_count;
 } dadl_domain_files;
 
 dadl_domain_files dadl_open_domains(dadl_context *cx, dadl_call *call);
+
+/* For a command that takes one target: that, or NULL under --data. */
+dadl_frame *dadl_only_target(dadl_context *cx, dadl_call *call, const dadl_domain_files *files);
 
 typedef enum { DADL_MODEL_OUTPUT, DADL_PAGE_OUTPUT } dadl_output_kind;
 

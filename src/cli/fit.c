@@ -9,7 +9,8 @@ static void run(dadl_context *cx, dadl_call *call)
     const char *output = dadl_option_text(call, "output");
     dadl_check_output(cx, call, output, DADL_MODEL_OUTPUT);
     dadl_check(cx, classifier,
-               dadl_fit_frames(classifier, files.sources, files.source_count, files.target));
+               dadl_fit_domains(classifier, files.sources, files.source_count, files.targets,
+                                files.target_count));
     for (size_t i = 0; dadl_note_at(classifier, i); i++) {
         fprintf(stderr, "%s\n", dadl_note_at(classifier, i));
     }

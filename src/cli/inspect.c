@@ -36,8 +36,10 @@ static void print_outline(dadl_context *cx, const contents *c)
     print_field(
         cx, "classes",
         dadl_format(cx, "%zu: %s", m->class_count, dadl_listed(cx, m->classes, m->class_count)));
-    for (size_t d = 0; d <= m->source_count; d++) {
-        print_field(cx, d < m->source_count ? dadl_format(cx, "source %zu", d + 1) : "target",
+    for (size_t d = 0; d < m->source_count + m->target_count; d++) {
+        const char *role = d < m->source_count ? "source" : "target";
+        const bool numbered = d < m->source_count || m->target_count > 1;
+        print_field(cx, numbered ? dadl_format(cx, "%s %zu", role, d + 1) : role,
                     outline_of(cx, m->domains[d]));
     }
     for (size_t i = 0; i < c->note_count; i++) {
@@ -97,8 +99,9 @@ static json_t *as_json(const contents *c)
 {
     const dadl_model_info *m = c->model;
     json_t *sources = json_array();
-    for (size_t d = 0; d < m->source_count; d++) {
-        json_array_append_new(sources, json_domain(m->domains[d]));
+    json_t *targets = json_array();
+    for (size_t d = 0; d < m->source_count + m->target_count; d++) {
+        json_array_append_new(d < m->source_count ? sources : targets, json_domain(m->domains[d]));
     }
     json_t *parameters = json_object();
     for (size_t i = 0; c->method->parameters[i]; i++) {
@@ -116,7 +119,7 @@ static json_t *as_json(const contents *c)
     return DADL_JSON({"method", dadl_json_text(m->method)},
                      {"classes", dadl_json_texts(m->classes, m->class_count)},
                      {"calibrated", json_boolean(m->calibrated)}, {"sources", sources},
-                     {"target", json_domain(m->domains[m->source_count])},
+                     {"target", json_domain(m->domains[m->source_count])}, {"targets", targets},
                      {"parameters", parameters}, {"notes", dadl_json_list(c->notes)},
                      {"warnings", dadl_json_list(c->warnings)}, {"matrices", matrices});
 }

@@ -97,6 +97,7 @@ const dadl_command dadl_command_predict = {
                "dadl predict model.mat new.csv --keep id --probabilities",
     .options =
         (const dadl_option[]){
+            DADL_AS_OPTION,
             {.name = "probabilities", .meaning = "add each class's probability, as p_CLASS"},
             {.name = "novelty",
              .meaning = "add how unlike every known class the row is, from 0 to 1; above 0.5, "

@@ -6,10 +6,16 @@
 
 #include <string.h>
 
-/* Options of the command that are the library's too.  The values of one that repeats are a list. */
-static const char *const PASSED_ON[] = {
-    "method",      "seed",       "shares",  "format",    "label", "features", "ignore",
-    "categorical", "unlabelled", "missing", "transpose", "keep",  "domain",   "to"};
+/* Options of the command that are the library's too, and how the values of a repeated one join. */
+enum { LIST = 1, LINES = 2, ADDS_UP = 4, REMEMBERED = 0 };
+static const struct {
+    const char *name;
+    unsigned rules;
+} PASSED_ON[] = {
+#define OPTION(name, rules) {#name, (unsigned)(rules)},
+#define TABLE_OPTION(name, rules, value, meaning) OPTION(name, rules)
+#include "pipeline/options.def"
+};
 
 static void release(void *classifier)
 {
@@ -49,17 +55,14 @@ dadl_classifier *dadl_start(dadl_context *cx, dadl_call *call)
     dadl_on_progress(classifier, dadl_show_progress, NULL);
     for (size_t k = 0; k < DADL_COUNT(PASSED_ON); k++) {
         size_t count = 0;
-        const char **texts = dadl_option_texts(cx, call, PASSED_ON[k], &count);
+        const char **texts = dadl_option_texts(cx, call, PASSED_ON[k].name, &count);
         for (size_t i = 1; i < count; i++) {
-            texts[0] = dadl_format(cx, "%s,%s", texts[0], texts[i]);
+            texts[0] = dadl_format(cx, "%s%c%s", texts[0], PASSED_ON[k].rules & LIST ? ',' : '\n',
+                                   texts[i]);
         }
-        if (count) {
-            pass_on(cx, call, classifier, PASSED_ON[k], texts[0]);
-        }
-    }
-    for (size_t i = 0; i < call->given && has_option(call->command, "method"); i++) {
-        if (strcmp(call->names[i], "set") == 0 || strcmp(call->names[i], "search") == 0) {
-            pass_on(cx, call, classifier, call->names[i], call->texts[i]);
+        /* Where there is no --method, a setting is for several methods, and not the library's. */
+        if (count && (!(PASSED_ON[k].rules & ADDS_UP) || has_option(call->command, "method"))) {
+            pass_on(cx, call, classifier, PASSED_ON[k].name, texts[0]);
         }
     }
     return classifier;

@@ -46,6 +46,7 @@ const dadl_command dadl_command_suggest = {
     .example = "dadl suggest model.mat phone.csv -n 20",
     .options =
         (const dadl_option[]){
+            DADL_AS_OPTION,
             {"count", "N", "how many rows (default: 20)", DADL_OPTIONAL, 'n'},
             {"label-file", "FILE", "the labels so far, one a row, if FILE does not hold them",
              DADL_OPTIONAL, 0},

@@ -123,6 +123,13 @@ bool dadl_archive_has(const dadl_archive *a, const char *name, bool present)
     return a->reading ? dadl_find(a->bundle, full(a, name).text) != NULL : present;
 }
 
+void dadl_archive_marker(const dadl_archive *a, const char *name, bool *value)
+{
+    if (dadl_archive_has(a, name, *value)) {
+        dadl_archive_flag(a, name, value);
+    }
+}
+
 void dadl_archive_optional(const dadl_archive *a, const char *name, const gsl_matrix **matrix)
 {
     if (dadl_archive_has(a, name, *matrix != NULL)) {

@@ -48,6 +48,9 @@ void dadl_archive_indices(const dadl_archive *a, const char *name, const size_t 
 /* For what may be left out: `present` when writing, and when reading whether the entry is there. */
 bool dadl_archive_has(const dadl_archive *a, const char *name, bool present);
 
+/* A flag whose entry is there only if it is true. */
+void dadl_archive_marker(const dadl_archive *a, const char *name, bool *value);
+
 /* A matrix, or a text, that may be NULL. */
 void dadl_archive_optional(const dadl_archive *a, const char *name, const gsl_matrix **matrix);
 void dadl_archive_optional_text(const dadl_archive *a, const char *name, const char **text);

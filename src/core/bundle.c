@@ -98,6 +98,21 @@ void dadl_put_entry(dadl_context *cx, dadl_bundle *bundle, const dadl_entry *ent
     *found = entries[at] = copy;
 }
 
+void dadl_remove(dadl_bundle *bundle, const char *name)
+{
+    dadl_entry *entry = (dadl_entry *)dadl_find(bundle, name);
+    size_t kept = 0;
+    for (size_t i = 0; i < bundle->count; i++) {
+        bundle->entries[kept] = bundle->entries[i];
+        kept += bundle->entries[i] != entry;
+    }
+    bundle->count = kept;
+    if (entry) {
+        tdelete(entry, &bundle->index, by_name);
+        free(entry);
+    }
+}
+
 void dadl_put(dadl_context *cx, dadl_bundle *bundle, const char *name, const gsl_matrix *matrix)
 {
     dadl_put_entry(cx, bundle, &(dadl_entry){name, matrix, NULL, 0});

@@ -34,6 +34,9 @@ void dadl_put_texts(dadl_context *cx, dadl_bundle *bundle, const char *name,
                     const char *const *texts, size_t count);
 void dadl_put_entry(dadl_context *cx, dadl_bundle *bundle, const dadl_entry *entry);
 
+/* Does nothing if there is no such entry. */
+void dadl_remove(dadl_bundle *bundle, const char *name);
+
 /* Adds rows below a matrix, which is made if need be. */
 void dadl_append(dadl_context *cx, dadl_bundle *bundle, const char *name, const gsl_matrix *rows);
 

@@ -24,16 +24,21 @@ size_t *dadl_permutation(dadl_context *cx, gsl_rng *rng, size_t count)
     return order;
 }
 
-gsl_matrix *dadl_sample_rows(dadl_context *cx, gsl_rng *rng, const gsl_matrix *a, size_t count)
+size_t *dadl_choose(dadl_context *cx, gsl_rng *rng, size_t total, size_t count)
 {
-    size_t *rows = DADL_NEW(cx, size_t, DADL_MIN(count, a->size1));
-    size_t taken = 0;
-    for (size_t i = 0; i < a->size1 && taken < count; i++) {
-        if (gsl_rng_uniform_int(rng, a->size1 - i) < count - taken) {
-            rows[taken++] = i;
+    size_t *chosen = DADL_NEW(cx, size_t, count);
+    for (size_t i = 0, taken = 0; i < total && taken < count; i++) {
+        if (gsl_rng_uniform_int(rng, total - i) < count - taken) {
+            chosen[taken++] = i;
         }
     }
-    return dadl_pick_rows(cx, a, rows, taken);
+    return chosen;
+}
+
+gsl_matrix *dadl_sample_rows(dadl_context *cx, gsl_rng *rng, const gsl_matrix *a, size_t count)
+{
+    count = DADL_MIN(count, a->size1);
+    return dadl_pick_rows(cx, a, dadl_choose(cx, rng, a->size1, count), count);
 }
 
 size_t *dadl_stratified_order(dadl_context *cx, gsl_rng *rng, const size_t *y, size_t rows)

@@ -13,6 +13,9 @@ gsl_rng *dadl_rng(dadl_context *cx, uint64_t seed);
 /* 0 .. count - 1 in random order. */
 size_t *dadl_permutation(dadl_context *cx, gsl_rng *rng, size_t count);
 
+/* `count` of 0 .. total - 1, which are no fewer, drawn without replacement; ascending. */
+size_t *dadl_choose(dadl_context *cx, gsl_rng *rng, size_t total, size_t count);
+
 /* `count` rows drawn without replacement, in their order; all rows if there are no more. */
 gsl_matrix *dadl_sample_rows(dadl_context *cx, gsl_rng *rng, const gsl_matrix *a, size_t count);
 

@@ -3,36 +3,76 @@
 #include "core/labels.h"
 #include "core/limits.h"
 
+#include <string.h>
+
+dadl_domain *dadl_own_domains(dadl_context *cx, dadl_problem *problem)
+{
+    const size_t count = problem->sources + 1 + problem->more_targets;
+    dadl_domain *domains = DADL_NEW(cx, dadl_domain, count);
+    problem->domains = memcpy(domains, problem->domains, count * sizeof *domains);
+    return domains;
+}
+
+dadl_problem dadl_with_target(dadl_context *cx, const dadl_problem *problem, size_t target)
+{
+    dadl_problem one = *problem;
+    one.more_targets = 0;
+    dadl_own_domains(cx, &one)[one.sources] = dadl_target(problem)[target];
+    return one;
+}
+
+double *dadl_labelled_shares(dadl_context *cx, const dadl_problem *problem, size_t first,
+                             size_t end)
+{
+    gsl_matrix *shares = dadl_zeros(cx, 1, problem->classes);
+    double total = 0;
+    for (const dadl_domain *d = problem->domains + first; d < problem->domains + end; d++) {
+        for (size_t i = 0; i < d->x->size1; i++) {
+            shares->data[d->y[i]] += d->weights ? d->weights[i] : 1;
+            total += d->weights ? d->weights[i] : 1;
+        }
+    }
+    dadl_scale(shares, 1 / total);
+    return shares->data;
+}
+
 static dadl_domain pool(dadl_context *cx, const dadl_domain *domains, size_t count)
 {
     if (count == 1) {
         return domains[0];
     }
-    size_t labelled = 0;
-    size_t unlabelled = 0;
-    bool weighted = false;
+    dadl_rowset *sets = DADL_NEW(cx, dadl_rowset, 2 * count);
+    dadl_domain any = {0};
     for (size_t d = 0; d < count; d++) {
-        labelled += domains[d].x->size1;
-        unlabelled += domains[d].unlabelled->size1;
-        weighted = weighted || domains[d].weights;
+        sets[d] = dadl_labelled_rows(&domains[d]);
+        sets[count + d] = dadl_unlabelled_rows(&domains[d]);
+        any.weights = domains[d].weights ? domains[d].weights : any.weights;
+        any.values = domains[d].values ? domains[d].values : any.values;
+        any.groups = domains[d].groups ? domains[d].groups : any.groups;
     }
-    const gsl_matrix *x = dadl_zeros(cx, labelled, domains[0].x->size2);
-    const gsl_matrix *rest = dadl_zeros(cx, unlabelled, x->size2);
-    size_t *y = DADL_NEW(cx, size_t, labelled);
-    double *weights = weighted ? DADL_NEW(cx, double, labelled) : NULL;
-    labelled = unlabelled = 0;
+    const dadl_rowset x = dadl_rowset_stack(cx, sets, count);
+    const dadl_rowset rest = dadl_rowset_stack(cx, sets + count, count);
+    const size_t rows = x.dense->size1;
+    size_t *y = DADL_NEW(cx, size_t, rows);
+    double *weights = any.weights ? DADL_NEW(cx, double, rows) : NULL;
+    double *values = any.values ? DADL_NEW(cx, double, rows) : NULL;
+    size_t *groups = any.groups ? DADL_NEW(cx, size_t, rows) : NULL;
+    size_t at = 0;
     for (const dadl_domain *from = domains; from < domains + count; from++) {
-        dadl_assign(cx, dadl_rows(cx, x, labelled, from->x->size1), from->x);
-        dadl_assign(cx, dadl_rows(cx, rest, unlabelled, from->unlabelled->size1), from->unlabelled);
-        unlabelled += from->unlabelled->size1;
-        for (size_t i = 0; i < from->x->size1; i++, labelled++) {
-            y[labelled] = from->y[i];
+        for (size_t i = 0; i < from->x->size1; i++, at++) {
+            y[at] = from->y[i];
             if (weights) {
-                weights[labelled] = from->weights ? from->weights[i] : 1;
+                weights[at] = from->weights ? from->weights[i] : 1;
+            }
+            if (values) {
+                values[at] = from->values ? from->values[i] : 0;
+            }
+            if (groups) { /* a row without a group is alone in one */
+                groups[at] = from->groups ? from->groups[i] : SIZE_MAX - at;
             }
         }
     }
-    return (dadl_domain){x, y, rest, weights};
+    return (dadl_domain){x.dense, y, rest.dense, weights, values, groups, x.sparse, rest.sparse};
 }
 
 dadl_domain dadl_pool_sources(dadl_context *cx, const dadl_problem *problem)
@@ -50,19 +90,41 @@ gsl_matrix *dadl_all_rows(dadl_context *cx, const dadl_domain *domain)
     return dadl_stack(cx, domain->x, domain->unlabelled);
 }
 
+dadl_rowset dadl_domain_rows(dadl_context *cx, const dadl_domain *domain)
+{
+    return dadl_rowset_stack(
+        cx, (dadl_rowset[]){dadl_labelled_rows(domain), dadl_unlabelled_rows(domain)}, 2);
+}
+
+void dadl_add_unlabelled(dadl_context *cx, dadl_domain *domain, const dadl_domain *from)
+{
+    const dadl_rowset both[] = {dadl_unlabelled_rows(domain), dadl_labelled_rows(from)};
+    dadl_set_unlabelled(domain, dadl_rowset_stack(cx, both, 2));
+}
+
+/* Of a list that may be NULL. */
+static void *picked(dadl_context *cx, const void *list, size_t size, const size_t *rows,
+                    size_t count)
+{
+    char *some = list ? dadl_alloc(cx, count, size) : NULL;
+    for (size_t i = 0; list && i < count; i++) {
+        memcpy(some + i * size, (const char *)list + rows[i] * size, size);
+    }
+    return some;
+}
+
 dadl_domain dadl_pick_labelled(dadl_context *cx, const dadl_domain *domain, const size_t *rows,
                                size_t count)
 {
-    const gsl_matrix *x = dadl_pick_rows(cx, domain->x, rows, count);
-    size_t *y = DADL_NEW(cx, size_t, count);
-    double *weights = domain->weights ? DADL_NEW(cx, double, count) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        y[i] = domain->y[rows[i]];
-        if (weights) {
-            weights[i] = domain->weights[rows[i]];
-        }
-    }
-    return (dadl_domain){x, y, domain->unlabelled, weights};
+    const dadl_rowset x = dadl_rowset_pick(cx, dadl_labelled_rows(domain), rows, count);
+    return (dadl_domain){x.dense,
+                         picked(cx, domain->y, sizeof(size_t), rows, count),
+                         domain->unlabelled,
+                         picked(cx, domain->weights, sizeof(double), rows, count),
+                         picked(cx, domain->values, sizeof(double), rows, count),
+                         picked(cx, domain->groups, sizeof(size_t), rows, count),
+                         x.sparse,
+                         domain->sparse_unlabelled};
 }
 
 static size_t *positions(dadl_context *cx, const bool *flags, size_t rows, bool wanted,
@@ -123,44 +185,24 @@ void dadl_pair_up(dadl_context *cx, const dadl_domain *a, const dadl_domain *b, 
     pair[1] = (dadl_domain){dadl_pick_rows(cx, b->x, from_b, count), y, dadl_rows(cx, b->x, 0, 0)};
 }
 
-size_t dadl_width(const dadl_problem *problem, size_t domain)
-{
-    return problem->sparse ? problem->sparse->columns : problem->domains[domain].x->size2;
-}
-
-dadl_sparse *dadl_numbered_rows(dadl_context *cx, const dadl_sparse *all, const gsl_matrix *numbers)
-{
-    const dadl_mark mark = dadl_enter(cx);
-    const size_t *rows = dadl_labels_from_matrix(cx, dadl_transpose(cx, numbers), all->rows);
-    return dadl_keep(cx, mark, dadl_sparse_pick_rows(cx, all, rows, numbers->size1));
-}
-
-static gsl_matrix *written_out(dadl_context *cx, const dadl_sparse *all, const gsl_matrix *numbers)
-{
-    return dadl_dense_rows(cx, dadl_numbered_rows(cx, all, numbers), 0, numbers->size1);
-}
-
 dadl_problem dadl_densified(dadl_context *cx, const dadl_problem *problem)
 {
-    if (!problem->sparse) {
-        return *problem;
+    dadl_problem dense = *problem;
+    if (!problem->domains->sparse_x) {
+        return dense;
     }
     size_t rows = 0;
     for (size_t d = 0; d <= problem->sources; d++) {
-        rows += problem->domains[d].x->size1 + problem->domains[d].unlabelled->size1;
+        rows += dadl_row_count(&problem->domains[d]);
     }
     enum { COPIES = 4 }; /* that preprocessing, pooling and a method's own work make */
     dadl_require_copies(
-        cx, "with its zeros written out, the table", COPIES, rows, problem->sparse->columns,
+        cx, "with its zeros written out, the table", COPIES, rows, dadl_width(problem, 0),
         "use bridge or logistic, which keep rows sparse unless told to centre them");
-    dadl_domain *domains = DADL_NEW(cx, dadl_domain, problem->sources + 1);
-    for (size_t d = 0; d <= problem->sources; d++) {
-        domains[d] = problem->domains[d];
-        domains[d].x = written_out(cx, problem->sparse, domains[d].x);
-        domains[d].unlabelled = written_out(cx, problem->sparse, domains[d].unlabelled);
+    for (dadl_domain *d = dadl_own_domains(cx, &dense); d <= dadl_target(&dense); d++) {
+        d->x = dadl_as_dense(cx, dadl_labelled_rows(d));
+        d->unlabelled = dadl_as_dense(cx, dadl_unlabelled_rows(d));
+        d->sparse_x = d->sparse_unlabelled = NULL;
     }
-    dadl_problem dense = *problem;
-    dense.domains = domains;
-    dense.sparse = NULL;
     return dense;
 }

@@ -26,6 +26,12 @@ dadl_domain dadl_hold_out(dadl_context *cx, gsl_rng *rng, dadl_domain *domain, s
     return dadl_take_labelled(cx, domain, held);
 }
 
+dadl_rowset dadl_rowset_sample(dadl_context *cx, gsl_rng *rng, dadl_rowset x, size_t most)
+{
+    const size_t rows = x.dense->size1;
+    return rows > most ? dadl_rowset_pick(cx, x, dadl_choose(cx, rng, rows, most), most) : x;
+}
+
 dadl_domain dadl_thinned_domain(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain,
                                 size_t most)
 {
@@ -43,20 +49,16 @@ dadl_domain dadl_thinned_domain(dadl_context *cx, gsl_rng *rng, const dadl_domai
         }
         thin = dadl_flagged(cx, domain, kept, true);
     }
-    if (thin.unlabelled->size1 > most) {
-        thin.unlabelled = dadl_sample_rows(cx, rng, thin.unlabelled, most);
-    }
+    dadl_set_unlabelled(&thin, dadl_rowset_sample(cx, rng, dadl_unlabelled_rows(&thin), most));
     return thin;
 }
 
 dadl_problem dadl_thinned(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem, size_t most)
 {
-    dadl_domain *domains = DADL_NEW(cx, dadl_domain, problem->sources + 1);
-    for (size_t d = 0; d <= problem->sources; d++) {
-        domains[d] = dadl_thinned_domain(cx, rng, &problem->domains[d], most);
-    }
     dadl_problem thin = *problem;
-    thin.domains = domains;
+    for (dadl_domain *d = dadl_own_domains(cx, &thin); d <= dadl_target(&thin); d++) {
+        *d = dadl_thinned_domain(cx, rng, d, most);
+    }
     return thin;
 }
 

@@ -11,6 +11,9 @@
 dadl_domain dadl_hold_out(dadl_context *cx, gsl_rng *rng, dadl_domain *domain, size_t folds,
                           size_t fold);
 
+/* `most` rows drawn without replacement, in their order; all rows if there are no more. */
+dadl_rowset dadl_rowset_sample(dadl_context *cx, gsl_rng *rng, dadl_rowset x, size_t most);
+
 /* A domain, or each domain of a problem, with about `most` labelled rows at most, and as many
  * unlabelled ones.  A class keeps two rows if it has them.  What is small enough is not copied. */
 dadl_domain dadl_thinned_domain(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain,

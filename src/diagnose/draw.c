@@ -1,47 +1,48 @@
 #include "diagnose/draw.h"
 
-#include <string.h>
-
-/* Rows drawn from several matrices of one width as if they were stacked. */
-static gsl_matrix *draw(dadl_context *cx, gsl_rng *rng, const gsl_matrix *const *parts,
-                        size_t count, size_t width, size_t most)
+/* Rows drawn from several sets of one width as if they were stacked. */
+static dadl_rowset draw(dadl_context *cx, gsl_rng *rng, const dadl_rowset *parts, size_t count,
+                        size_t most)
 {
     size_t total = 0;
     for (size_t p = 0; p < count; p++) {
-        total += parts[p]->size1;
+        total += parts[p].dense->size1;
     }
-    gsl_matrix *drawn = dadl_zeros(cx, DADL_MIN(total, most), width);
-    const dadl_mark mark = dadl_enter(cx);
     const size_t *order = dadl_permutation(cx, rng, total);
-    for (size_t i = 0; i < drawn->size1; i++) {
-        const gsl_matrix *const *part = parts;
-        size_t row = order[i];
-        for (; row >= (*part)->size1; part++) {
-            row -= (*part)->size1;
+    most = DADL_MIN(total, most);
+    dadl_rowset *taken = DADL_NEW(cx, dadl_rowset, count);
+    size_t *rows = DADL_NEW(cx, size_t, most);
+    size_t *places = DADL_NEW(cx, size_t, most); /* of the drawn rows, among those taken */
+    for (size_t p = 0, first = 0, at = 0; p < count; first += parts[p++].dense->size1) {
+        const size_t start = at;
+        for (size_t i = 0; i < most; i++) {
+            if (order[i] >= first && order[i] - first < parts[p].dense->size1) {
+                rows[at] = order[i] - first;
+                places[i] = at++;
+            }
         }
-        memcpy(dadl_row(drawn, i), dadl_row(*part, row), width * sizeof(double));
+        taken[p] = dadl_rowset_pick(cx, parts[p], rows + start, at - start);
     }
-    dadl_leave(cx, mark);
-    return drawn;
+    return dadl_rowset_pick(cx, dadl_rowset_stack(cx, taken, count), places, most);
 }
 
-gsl_matrix *dadl_draw_rows(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain, size_t most)
+dadl_rowset dadl_draw_rows(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain, size_t most)
 {
-    const gsl_matrix *parts[] = {domain->x, domain->unlabelled};
-    return draw(cx, rng, parts, DADL_COUNT(parts), domain->x->size2, most);
+    const dadl_rowset parts[] = {dadl_labelled_rows(domain), dadl_unlabelled_rows(domain)};
+    return draw(cx, rng, parts, DADL_COUNT(parts), most);
 }
 
-gsl_matrix *dadl_draw_sources(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
+dadl_rowset dadl_draw_sources(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
                               size_t most)
 {
-    const size_t width = dadl_target(problem)->x->size2;
-    const gsl_matrix **parts = DADL_NEW(cx, const gsl_matrix *, 2 * problem->sources);
+    dadl_rowset *parts = DADL_NEW(cx, dadl_rowset, 2 * problem->sources + 1);
     size_t count = 0;
-    for (const dadl_domain *d = problem->domains; d < dadl_target(problem); d++) {
-        if (d->x->size2 == width) {
-            parts[count++] = d->x;
-            parts[count++] = d->unlabelled;
+    parts[count++] = dadl_rowset_block(cx, dadl_labelled_rows(dadl_target(problem)), 0, 0);
+    for (size_t d = 0; d < problem->sources; d++) {
+        if (dadl_width(problem, d) == dadl_width(problem, problem->sources)) {
+            parts[count++] = dadl_labelled_rows(&problem->domains[d]);
+            parts[count++] = dadl_unlabelled_rows(&problem->domains[d]);
         }
     }
-    return draw(cx, rng, parts, count, width, most);
+    return draw(cx, rng, parts, count, most);
 }

@@ -7,8 +7,8 @@
 
 /* At most `most` rows, labelled or not, in random order: of a domain; and of the sources that have
  * the target's features, which may be none. */
-gsl_matrix *dadl_draw_rows(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain, size_t most);
-gsl_matrix *dadl_draw_sources(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
+dadl_rowset dadl_draw_rows(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain, size_t most);
+dadl_rowset dadl_draw_sources(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
                               size_t most);
 
 #endif

@@ -25,31 +25,36 @@ enum { DRAWN = 2 * DADL_DRIFT_ROWS };
 /* Shuffles come in batches, so that the usual file is cleared after the first. */
 enum { BATCH = 50, BATCHES = 8 };
 
-void dadl_learn_drift(dadl_context *cx, dadl_bundle *parts, const dadl_problem *problem,
-                      uint64_t seed)
+dadl_drift_summary dadl_fit_drift(dadl_context *cx, const dadl_problem *problem, uint64_t seed)
 {
-    const dadl_mark mark = dadl_enter(cx);
     gsl_rng *rng = dadl_rng(cx, seed);
-    const gsl_matrix *target = dadl_draw_rows(cx, rng, dadl_target(problem), DRAWN);
-    const gsl_matrix *source = dadl_draw_sources(cx, rng, problem, DRAWN);
-    const gsl_matrix *rows = dadl_narrowed(cx, problem->sparse, target->size1 ? target : source);
-    const gsl_matrix *others = dadl_narrowed(cx, problem->sparse, target->size1 ? source : target);
+    const dadl_rowset target = dadl_draw_rows(cx, rng, dadl_target(problem), DRAWN);
+    const dadl_rowset source = dadl_draw_sources(cx, rng, problem, DRAWN);
+    const gsl_matrix *rows = dadl_narrowed(cx, target.dense->size1 ? target : source);
+    const gsl_matrix *others = dadl_narrowed(cx, target.dense->size1 ? source : target);
     const size_t kept = DADL_MIN(others->size1 ? rows->size1 : rows->size1 / 2, DADL_DRIFT_ROWS);
-    if (kept >= LEAST_ROWS) {
-        const gsl_matrix *groups[] = {others, dadl_rows(cx, rows, kept, rows->size1 - kept)};
-        const gsl_matrix *scale = dadl_column_scale(cx, groups, DADL_COUNT(groups));
-        dadl_put(cx, parts, "drift_scale", scale);
-        dadl_put(cx, parts, "drift_rows",
-                 dadl_sketch(cx, scale, dadl_rows(cx, rows, 0, kept), DADL_DRIFT_WIDTH, true));
+    if (kept < LEAST_ROWS) {
+        return (dadl_drift_summary){0};
     }
-    dadl_leave(cx, mark);
+    const gsl_matrix *groups[] = {others, dadl_rows(cx, rows, kept, rows->size1 - kept)};
+    const gsl_matrix *scale = dadl_column_scale(cx, groups, DADL_COUNT(groups));
+    return (dadl_drift_summary){
+        scale, dadl_sketch(cx, scale, dadl_rows(cx, rows, 0, kept), DADL_DRIFT_WIDTH, true)};
+}
+
+void dadl_archive_drift(const dadl_archive *a, dadl_drift_summary *summary)
+{
+    if (dadl_archive_has(a, "drift_rows", summary->rows)) {
+        dadl_archive_matrix(a, "drift_scale", &summary->scale);
+        dadl_archive_matrix(a, "drift_rows", &summary->rows);
+    }
 }
 
 /* Reservoir sampling, with a hash of the row's number for the random draw. */
-void dadl_watch_drift(dadl_context *cx, const dadl_bundle *parts, dadl_drift_sample *sample,
-                      const gsl_matrix *x)
+void dadl_watch_drift(dadl_context *cx, const dadl_drift_summary *summary,
+                      dadl_drift_sample *sample, const gsl_matrix *x)
 {
-    if (!dadl_find(parts, "drift_rows")) {
+    if (!summary->rows) {
         return;
     }
     for (size_t i = 0; i < x->size1; i++) {
@@ -58,8 +63,8 @@ void dadl_watch_drift(dadl_context *cx, const dadl_bundle *parts, dadl_drift_sam
             seen < DADL_DRIFT_ROWS ? seen : XXH3_64bits(&seen, sizeof seen) % (seen + 1);
         if (place < DADL_DRIFT_ROWS) {
             const dadl_mark mark = dadl_enter(cx);
-            const gsl_matrix *row = dadl_sketch(cx, dadl_get(cx, parts, "drift_scale"),
-                                                dadl_rows(cx, x, i, 1), DADL_DRIFT_WIDTH, true);
+            const gsl_matrix *row =
+                dadl_sketch(cx, summary->scale, dadl_rows(cx, x, i, 1), DADL_DRIFT_WIDTH, true);
             memcpy(sample->rows[place], row->data, row->size2 * sizeof(double));
             dadl_leave(cx, mark);
         }
@@ -130,13 +135,14 @@ static bool differ(dadl_context *cx, const gsl_matrix *a, const gsl_matrix *b)
     return as_large <= allowed;
 }
 
-bool dadl_has_drifted(dadl_context *cx, const dadl_bundle *parts, const dadl_drift_sample *sample)
+bool dadl_has_drifted(dadl_context *cx, const dadl_drift_summary *summary,
+                      const dadl_drift_sample *sample)
 {
-    if (sample->seen < LEAST_ROWS || !dadl_find(parts, "drift_rows")) {
+    if (sample->seen < LEAST_ROWS || !summary->rows) {
         return false;
     }
     const dadl_mark mark = dadl_enter(cx);
-    const gsl_matrix *kept = dadl_get(cx, parts, "drift_rows");
+    const gsl_matrix *kept = summary->rows;
     if (kept->size1 < LEAST_ROWS || kept->size1 > DADL_DRIFT_ROWS ||
         kept->size2 > DADL_DRIFT_WIDTH) {
         dadl_fail(cx, "the model's summary of its target is damaged; fit it again");

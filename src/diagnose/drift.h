@@ -15,17 +15,22 @@ typedef struct dadl_drift_sample {
     double rows[DADL_DRIFT_ROWS][DADL_DRIFT_WIDTH];
 } dadl_drift_sample;
 
-/* Puts a summary of the target, of bounded size, into `parts` as the entries drift_*.  If the
- * target has no rows, the sources stand for it. */
-void dadl_learn_drift(dadl_context *cx, dadl_bundle *parts, const dadl_problem *problem,
-                      uint64_t seed);
+/* Of bounded size.  All is NULL if there were too few rows. */
+typedef struct {
+    const gsl_matrix *scale, *rows;
+} dadl_drift_summary;
+
+/* Of the target.  If it has no rows, the sources stand for it. */
+dadl_drift_summary dadl_fit_drift(dadl_context *cx, const dadl_problem *problem, uint64_t seed);
+void dadl_archive_drift(const dadl_archive *a, dadl_drift_summary *summary);
 
 /* Shows the sample more target rows, as dadl_narrowed() gives them.  How they are cut into blocks
  * changes nothing. */
-void dadl_watch_drift(dadl_context *cx, const dadl_bundle *parts, dadl_drift_sample *sample,
-                      const gsl_matrix *x);
+void dadl_watch_drift(dadl_context *cx, const dadl_drift_summary *summary,
+                      dadl_drift_sample *sample, const gsl_matrix *x);
 
-/* False too if `parts` has no summary, or if either side has too few rows to tell. */
-bool dadl_has_drifted(dadl_context *cx, const dadl_bundle *parts, const dadl_drift_sample *sample);
+/* False too if the summary is empty, or if either side has too few rows to tell. */
+bool dadl_has_drifted(dadl_context *cx, const dadl_drift_summary *summary,
+                      const dadl_drift_sample *sample);
 
 #endif

@@ -18,20 +18,6 @@
 static const double ANCHOR_WEIGHT = 0.05;
 enum { SHARE_ROWS = 2000, SHARE_ROUNDS = 100 };
 
-double *dadl_labelled_shares(dadl_context *cx, const dadl_problem *problem, size_t first,
-                             size_t end)
-{
-    gsl_matrix *shares = dadl_zeros(cx, 1, problem->classes);
-    size_t rows = 0;
-    for (const dadl_domain *d = problem->domains + first; d < problem->domains + end; d++) {
-        for (size_t i = 0; i < d->x->size1; i++, rows++) {
-            shares->data[d->y[i]]++;
-        }
-    }
-    dadl_scale(shares, 1 / (double)rows);
-    return shares->data;
-}
-
 /* The shares under which the rows are likeliest (Saerens, Latinne and Decaestecker, 2002), given
  * their probabilities under the shares `assumed`, and drawn a little toward their mean. */
 static double *likeliest_shares(dadl_context *cx, const gsl_matrix *probabilities,
@@ -70,18 +56,15 @@ static gsl_matrix *unflattened(dadl_context *cx, const dadl_model *model, const 
 
 /* The same estimate, from a model that has not seen the target. */
 static const double *unadapted_shares(dadl_context *cx, const dadl_model *model,
-                                      const dadl_problem *problem, const gsl_matrix *rows)
+                                      const dadl_problem *problem, dadl_rowset rows)
 {
     dadl_problem sources = dadl_thinned(cx, dadl_rng(cx, 1), problem, SHARE_ROWS);
-    dadl_domain *domains = DADL_NEW(cx, dadl_domain, problem->sources + 1);
-    memcpy(domains, sources.domains, (problem->sources + 1) * sizeof *domains);
-    domains[problem->sources].unlabelled = dadl_rows(cx, rows, 0, 0);
-    sources.domains = domains;
-    dadl_model *twin = dadl_model_like(cx, model);
-    dadl_train(cx, twin, &sources, 1);
-    gsl_matrix *probabilities = dadl_score_within(cx, twin, &sources, rows);
+    dadl_set_unlabelled(&dadl_own_domains(cx, &sources)[sources.sources],
+                        dadl_rowset_block(cx, rows, 0, 0));
+    const dadl_model *twin = dadl_trained_like(cx, model, &sources, 1);
+    gsl_matrix *probabilities = dadl_score_rows(cx, twin, twin->sources, rows);
     dadl_softmax(probabilities, 1);
-    return likeliest_shares(cx, probabilities, dadl_get(cx, twin->parts, "shares")->data);
+    return likeliest_shares(cx, probabilities, twin->shares->data);
 }
 
 /* The projection of the cautious change on the unadapted one, as a share of that. */
@@ -100,17 +83,17 @@ static double confirmed(const double *source, const double *cautious, const doub
 dadl_share_estimates dadl_target_shares(dadl_context *cx, const dadl_model *model,
                                         const dadl_problem *problem)
 {
-    const gsl_matrix *rows = dadl_target(problem)->unlabelled;
-    if (rows->size1 == 0) {
+    dadl_rowset rows = dadl_unlabelled_rows(dadl_target(problem));
+    if (rows.dense->size1 == 0) {
         const double *own =
             dadl_labelled_shares(cx, problem, problem->sources, problem->sources + 1);
         return (dadl_share_estimates){own, own};
     }
-    rows = dadl_sample_rows(cx, dadl_rng(cx, 1), rows, SHARE_ROWS);
-    gsl_matrix *scores = dadl_score_within(cx, model, problem, rows);
-    if (!(model->method->needs & DADL_GIVES_PROBABILITIES) || !dadl_find(model->parts, "shares")) {
+    rows = dadl_rowset_sample(cx, dadl_rng(cx, 1), rows, SHARE_ROWS);
+    gsl_matrix *scores = dadl_score_rows(cx, model, model->sources, rows);
+    if (!(model->method->needs & DADL_GIVES_PROBABILITIES) || !model->shares) {
         const gsl_matrix *answers =
-            dadl_one_hot(cx, dadl_best(cx, scores), rows->size1, scores->size2);
+            dadl_one_hot(cx, dadl_best(cx, scores), rows.dense->size1, scores->size2);
         const double *counted = dadl_mean_row(cx, answers)->data;
         return (dadl_share_estimates){counted, counted};
     }
@@ -120,8 +103,7 @@ dadl_share_estimates dadl_target_shares(dadl_context *cx, const dadl_model *mode
     if (problem->shares) {
         return (dadl_share_estimates){problem->shares, cautious};
     }
-    double *likeliest =
-        likeliest_shares(cx, probabilities, dadl_get(cx, model->parts, "shares")->data);
+    double *likeliest = likeliest_shares(cx, probabilities, model->shares->data);
     if (dadl_target(problem)->x->size1 == 0 && model->method->needs & DADL_USES_UNLABELLED) {
         const double *unadapted = unadapted_shares(cx, model, problem, rows);
         const double weight = confirmed(dadl_labelled_shares(cx, problem, 0, problem->sources),

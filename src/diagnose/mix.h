@@ -11,10 +11,6 @@ typedef struct {
     const double *likeliest, *cautious;
 } dadl_share_estimates;
 
-/* The class shares of the labelled rows of domains first .. end - 1, which must have some. */
-double *dadl_labelled_shares(dadl_context *cx, const dadl_problem *problem, size_t first,
-                             size_t end);
-
 /* Of the target's unlabelled rows.  Both are the labels' shares if it has none; and the shares of
  * the trained model's answers, unless it gives probabilities and keeps the `shares` that they
  * assume. */

@@ -141,7 +141,7 @@ static dadl_domain *known_rows(dadl_context *cx, gsl_rng *rng, const dadl_proble
         known[d] = domain->x->size2 == width
                        ? dadl_thinned_domain(cx, rng, domain, share)
                        : (dadl_domain){.x = dadl_zeros(cx, 0, width), .y = domain->y};
-        known[d].x = dadl_narrowed(cx, problem->sparse, known[d].x);
+        known[d].x = dadl_narrowed(cx, dadl_labelled_rows(&known[d]));
     }
     return known;
 }
@@ -164,9 +164,9 @@ static gsl_matrix *whitening(dadl_context *cx, const dadl_domain *known, size_t 
     return dadl_power(cx, within, -0.5);
 }
 
-/* Puts the scale and the axes into `parts`, and brings the known rows and the crowd there. */
-static void enter_space(dadl_context *cx, dadl_bundle *parts, dadl_domain *known, size_t domains,
-                        size_t classes, const gsl_matrix **crowd)
+/* Finds the scale and the axes, and brings the known rows and the crowd there. */
+static void enter_space(dadl_context *cx, dadl_novelty_summary *summary, dadl_domain *known,
+                        size_t domains, size_t classes, const gsl_matrix **crowd)
 {
     const gsl_matrix **groups = DADL_NEW(cx, const gsl_matrix *, domains + 1);
     for (size_t d = 0; d <= domains; d++) {
@@ -185,8 +185,8 @@ static void enter_space(dadl_context *cx, dadl_bundle *parts, dadl_domain *known
     for (size_t d = 0; d < domains; d++) {
         known[d].x = dadl_mul_nt(cx, known[d].x, axes);
     }
-    dadl_put(cx, parts, "novelty_scale", scale);
-    dadl_put(cx, parts, "novelty_axes", axes);
+    summary->scale = scale;
+    summary->axes = axes;
 }
 
 /* ---- Step 2: the offset ---- */
@@ -252,11 +252,11 @@ static gsl_matrix *reaches(dadl_context *cx, const gsl_matrix *known, const gsl_
     return reach;
 }
 
-static gsl_matrix *remoteness(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *z,
-                              const gsl_matrix *to_crowd)
+static gsl_matrix *remoteness(dadl_context *cx, const dadl_novelty_summary *summary,
+                              const gsl_matrix *z, const gsl_matrix *to_crowd)
 {
-    gsl_matrix *d = distances(cx, z, dadl_get(cx, parts, "novelty_known"));
-    const gsl_matrix *reach = dadl_get(cx, parts, "novelty_reach");
+    gsl_matrix *d = distances(cx, z, summary->known);
+    const gsl_matrix *reach = summary->reach;
     dadl_require_shape(cx, reach, 1, d->size2);
     for (size_t i = 0; i < d->size1; i++) {
         for (size_t j = 0; j < d->size2; j++) {
@@ -265,17 +265,17 @@ static gsl_matrix *remoteness(dadl_context *cx, const dadl_bundle *parts, const 
     }
     gsl_matrix *remote = near_distances(cx, d, VOUCHERS, 0);
     const gsl_matrix *spacing = near_distances(cx, to_crowd, NEIGHBOURS, least_reach(z));
-    const double usual = dadl_get_number(cx, parts, "novelty_spacing");
+    const double usual = summary->spacing;
     for (size_t i = 0; i < z->size1; i++) {
         remote->data[i] /= pow(fmin(spacing->data[i] / usual, MOST_SPARSITY), POWER);
     }
     return remote;
 }
 
-static gsl_matrix *smoothed(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *own,
-                            const gsl_matrix *to_crowd)
+static gsl_matrix *smoothed(dadl_context *cx, const dadl_novelty_summary *summary,
+                            const gsl_matrix *own, const gsl_matrix *to_crowd)
 {
-    const gsl_matrix *lent = dadl_get(cx, parts, "novelty_remoteness");
+    const gsl_matrix *lent = summary->remoteness;
     dadl_require_shape(cx, lent, 1, to_crowd->size2);
     gsl_matrix *r = dadl_copy(cx, own);
     for (size_t i = 0; i < r->size2; i++) {
@@ -296,21 +296,20 @@ static double bar_of(dadl_context *cx, const gsl_matrix *r)
     return fmin(fmax(bar, LEAST_BAR), MOST_BAR);
 }
 
-static void put_summary(dadl_context *cx, dadl_bundle *parts, const gsl_matrix *known,
+static void put_summary(dadl_context *cx, dadl_novelty_summary *summary, const gsl_matrix *known,
                         const gsl_matrix *crowd)
 {
     const gsl_matrix *among = distances(cx, crowd, crowd);
-    dadl_put(cx, parts, "novelty_known", known);
-    dadl_put(cx, parts, "novelty_reach", reaches(cx, known, crowd));
-    dadl_put(cx, parts, "novelty_crowd", crowd);
-    dadl_put_number(cx, parts, "novelty_spacing",
-                    median_of(cx, near_distances(cx, among, NEIGHBOURS, least_reach(crowd))));
-    gsl_matrix *lent = remoteness(cx, parts, crowd, among);
+    summary->known = known;
+    summary->reach = reaches(cx, known, crowd);
+    summary->crowd = crowd;
+    summary->spacing = median_of(cx, near_distances(cx, among, NEIGHBOURS, least_reach(crowd)));
+    gsl_matrix *lent = remoteness(cx, summary, crowd, among);
     for (size_t i = 0; i < lent->size2; i++) {
         lent->data[i] = fmin(lent->data[i], MOST_LENT);
     }
-    dadl_put(cx, parts, "novelty_remoteness", lent);
-    dadl_put_number(cx, parts, "novelty_bar", bar_of(cx, smoothed(cx, parts, lent, among)));
+    summary->remoteness = lent;
+    summary->bar = bar_of(cx, smoothed(cx, summary, lent, among));
 }
 
 /* Every other row of the sources' known ones, taken from them. */
@@ -334,15 +333,15 @@ static gsl_matrix *borrowed_rows(dadl_context *cx, dadl_domain *known, size_t so
     return borrowed;
 }
 
-void dadl_learn_novelty(dadl_context *cx, dadl_bundle *parts, const dadl_problem *problem,
-                        uint64_t seed)
+dadl_novelty_summary dadl_fit_novelty(dadl_context *cx, const dadl_problem *problem, uint64_t seed)
 {
-    const dadl_mark mark = dadl_enter(cx);
+    dadl_novelty_summary found = {0};
+    dadl_novelty_summary *summary = &found;
     const size_t sources = problem->sources;
     gsl_rng *rng = dadl_rng(cx, seed);
     dadl_domain *known = known_rows(cx, rng, problem);
-    const gsl_matrix *crowd = dadl_narrowed(
-        cx, problem->sparse, dadl_draw_rows(cx, rng, dadl_target(problem), SAMPLE_ROWS));
+    const gsl_matrix *crowd =
+        dadl_narrowed(cx, dadl_draw_rows(cx, rng, dadl_target(problem), SAMPLE_ROWS));
     const bool small = crowd->size1 < LEAST_CROWD;
     if (small) {
         crowd = dadl_stack(cx, crowd, borrowed_rows(cx, known, sources));
@@ -352,18 +351,32 @@ void dadl_learn_novelty(dadl_context *cx, dadl_bundle *parts, const dadl_problem
         known_count += known[d].x->size1;
     }
     if (known_count && crowd->size1) {
-        enter_space(cx, parts, known, sources + 1, problem->classes, &crowd);
+        enter_space(cx, summary, known, sources + 1, problem->classes, &crowd);
         const gsl_matrix *all = known[sources].x;
         for (const dadl_domain *k = known; k < known + sources; k++) {
             all = dadl_stack(cx, all, small || !k->x->size1 ? k->x : moved_onto(cx, k->x, crowd));
         }
-        put_summary(cx, parts, all, crowd);
+        put_summary(cx, summary, all, crowd);
     }
-    dadl_leave(cx, mark);
+    return found;
+}
+
+void dadl_archive_novelty(const dadl_archive *a, dadl_novelty_summary *summary)
+{
+    if (dadl_archive_has(a, "novelty_known", summary->known)) {
+        dadl_archive_matrix(a, "novelty_scale", &summary->scale);
+        dadl_archive_matrix(a, "novelty_axes", &summary->axes);
+        dadl_archive_matrix(a, "novelty_known", &summary->known);
+        dadl_archive_matrix(a, "novelty_reach", &summary->reach);
+        dadl_archive_matrix(a, "novelty_crowd", &summary->crowd);
+        dadl_archive_matrix(a, "novelty_remoteness", &summary->remoteness);
+        dadl_archive_number(a, "novelty_spacing", &summary->spacing);
+        dadl_archive_number(a, "novelty_bar", &summary->bar);
+    }
 }
 
 typedef struct {
-    const dadl_bundle *parts;
+    const dadl_novelty_summary *summary;
     const gsl_matrix *x;
     double *novelty;
 } judging;
@@ -371,14 +384,13 @@ typedef struct {
 static void judge_block(dadl_context *cx, size_t first, size_t count, void *argument)
 {
     const judging *job = argument;
-    const gsl_matrix *sketch =
-        dadl_sketch(cx, dadl_get(cx, job->parts, "novelty_scale"),
-                    dadl_rows(cx, job->x, first, count), DADL_SKETCH_WIDTH, false);
-    const gsl_matrix *z = dadl_mul_nt(cx, sketch, dadl_get(cx, job->parts, "novelty_axes"));
-    const gsl_matrix *to_crowd = distances(cx, z, dadl_get(cx, job->parts, "novelty_crowd"));
+    const gsl_matrix *sketch = dadl_sketch(
+        cx, job->summary->scale, dadl_rows(cx, job->x, first, count), DADL_SKETCH_WIDTH, false);
+    const gsl_matrix *z = dadl_mul_nt(cx, sketch, job->summary->axes);
+    const gsl_matrix *to_crowd = distances(cx, z, job->summary->crowd);
     const gsl_matrix *r =
-        smoothed(cx, job->parts, remoteness(cx, job->parts, z, to_crowd), to_crowd);
-    const double bar = dadl_get_number(cx, job->parts, "novelty_bar");
+        smoothed(cx, job->summary, remoteness(cx, job->summary, z, to_crowd), to_crowd);
+    const double bar = job->summary->bar;
     for (size_t i = 0; i < count; i++) {
         job->novelty[first + i] = 1 - 1 / (1 + pow(r->data[i] / bar, 2));
         if (isnan(job->novelty[first + i])) {
@@ -387,13 +399,13 @@ static void judge_block(dadl_context *cx, size_t first, size_t count, void *argu
     }
 }
 
-double *dadl_novelty_of(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *x)
+double *dadl_novelty_of(dadl_context *cx, const dadl_novelty_summary *summary, const gsl_matrix *x)
 {
-    if (!dadl_find(parts, "novelty_known")) {
+    if (!summary->known) {
         dadl_fail(cx, "the model keeps no summary of its rows to judge novelty by, as none of "
                       "format 1 does; fit it again");
     }
-    judging job = {parts, x, DADL_NEW(cx, double, x->size1)};
+    judging job = {summary, x, DADL_NEW(cx, double, x->size1)};
     dadl_parallel(cx, x->size1, BLOCK, judge_block, &job);
     return job.novelty;
 }

@@ -7,12 +7,19 @@
 /* A row above this is clearly further from the labelled rows than target rows usually are. */
 #define DADL_NOVEL 0.5
 
-/* Puts a summary of the problem, of bounded size, into `parts` as the entries novelty_*. */
-void dadl_learn_novelty(dadl_context *cx, dadl_bundle *parts, const dadl_problem *problem,
-                        uint64_t seed);
+/* Of bounded size.  All is NULL if there were no rows to make it from. */
+typedef struct {
+    const gsl_matrix *scale, *axes; /* into the space of the rest */
+    const gsl_matrix *known, *reach;
+    const gsl_matrix *crowd, *remoteness;
+    double spacing, bar;
+} dadl_novelty_summary;
+
+dadl_novelty_summary dadl_fit_novelty(dadl_context *cx, const dadl_problem *problem, uint64_t seed);
+void dadl_archive_novelty(const dadl_archive *a, dadl_novelty_summary *summary);
 
 /* From 0 to 1 for each target row, as dadl_narrowed() gives it, whatever the other rows.  Fails
  * without the summary. */
-double *dadl_novelty_of(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *x);
+double *dadl_novelty_of(dadl_context *cx, const dadl_novelty_summary *summary, const gsl_matrix *x);
 
 #endif

@@ -20,7 +20,7 @@ static const double SLIGHT = 0.6;
 
 /* As many labelled rows of the sources as that mix allows, at most `most`, in random order.  A
  * class that is short of its due by a few rows gives what it has. */
-static gsl_matrix *in_mix(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
+static dadl_rowset in_mix(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
                           const double *shares, size_t most)
 {
     dadl_domain *like = DADL_NEW(cx, dadl_domain, problem->sources);
@@ -46,8 +46,8 @@ static gsl_matrix *in_mix(dadl_context *cx, gsl_rng *rng, const dadl_problem *pr
             rows[count++] = rows[i];
         }
     }
-    const dadl_domain mixed = {dadl_pick_rows(cx, pool.x, rows, count), NULL,
-                               dadl_rows(cx, pool.x, 0, 0)};
+    dadl_domain mixed = dadl_pick_labelled(cx, &pool, rows, count);
+    dadl_set_unlabelled(&mixed, dadl_rowset_block(cx, dadl_labelled_rows(&mixed), 0, 0));
     return dadl_draw_rows(cx, rng, &mixed, most);
 }
 
@@ -55,16 +55,16 @@ static dadl_interval separability(dadl_context *cx, gsl_rng *rng, const dadl_pro
                                   const double *shares)
 {
     const dadl_mark mark = dadl_enter(cx);
-    const gsl_matrix *target = dadl_draw_rows(cx, rng, dadl_target(problem), MOST_ROWS);
-    const gsl_matrix *source = dadl_draw_sources(cx, rng, problem, target->size1);
-    if (shares && source->size1) {
-        source = in_mix(cx, rng, problem, shares, target->size1);
+    const dadl_rowset target = dadl_draw_rows(cx, rng, dadl_target(problem), MOST_ROWS);
+    dadl_rowset source = dadl_draw_sources(cx, rng, problem, target.dense->size1);
+    if (shares && source.dense->size1) {
+        source = in_mix(cx, rng, problem, shares, target.dense->size1);
     }
-    const size_t each = source->size1;
+    const size_t each = source.dense->size1;
     dadl_interval told = {NAN, NAN, NAN, NAN};
     if (each >= LEAST_ROWS) {
-        const gsl_matrix *x = dadl_narrowed(cx, problem->sparse,
-                                            dadl_stack(cx, source, dadl_rows(cx, target, 0, each)));
+        const gsl_matrix *x = dadl_stack(cx, dadl_narrowed(cx, source),
+                                         dadl_narrowed(cx, dadl_rowset_block(cx, target, 0, each)));
         size_t *side = DADL_NEW(cx, size_t, 2 * each);
         for (size_t i = each; i < 2 * each; i++) {
             side[i] = 1;
@@ -135,15 +135,17 @@ static gsl_matrix *commonest_columns(dadl_context *cx, const dadl_sparse *rows,
     return x;
 }
 
-dadl_move *dadl_moved_columns(dadl_context *cx, const dadl_sparse *sparse, const gsl_matrix *source,
-                              const gsl_matrix *target, size_t *count)
+dadl_move *dadl_moved_columns(dadl_context *cx, dadl_rowset sources, dadl_rowset targets,
+                              size_t *count)
 {
+    const gsl_matrix *source = sources.dense;
+    const gsl_matrix *target = targets.dense;
     const size_t m = source->size1;
     const size_t n = target->size1;
     const size_t *columns = NULL;
-    if (sparse) {
-        const gsl_matrix *both = commonest_columns(
-            cx, dadl_numbered_rows(cx, sparse, dadl_stack(cx, source, target)), &columns);
+    if (sources.sparse) {
+        const gsl_matrix *both =
+            commonest_columns(cx, dadl_sparse_stack(cx, sources.sparse, targets.sparse), &columns);
         source = dadl_rows(cx, both, 0, m);
         target = dadl_rows(cx, both, m, n);
     }
@@ -207,7 +209,7 @@ dadl_shift dadl_shift_of(dadl_context *cx, gsl_rng *rng, const dadl_model *model
     }
     s.separability = separability(cx, rng, problem, NULL);
     s.residual = separability(cx, rng, problem, s.shares.cautious);
-    if (dadl_draw_sources(cx, rng, problem, 1)->size1 == 0) {
+    if (dadl_draw_sources(cx, rng, problem, 1).dense->size1 == 0) {
         s.kind = "unlike";
     } else {
         s.kind = isnan(s.separability.mean) ? "unknown" : kind_of(&s, problem->classes);

@@ -28,10 +28,9 @@ typedef struct {
     double source_mean, target_mean, source_sd, target_sd;
 } dadl_move;
 
-/* The columns that moved beyond chance, at 5 % for all columns together; furthest first.  With
- * `sparse`, the rows are numbers, as in a problem. */
-dadl_move *dadl_moved_columns(dadl_context *cx, const dadl_sparse *sparse, const gsl_matrix *source,
-                              const gsl_matrix *target, size_t *count);
+/* The columns that moved beyond chance, at 5 % for all columns together; furthest first.   */
+dadl_move *dadl_moved_columns(dadl_context *cx, dadl_rowset sources, dadl_rowset targets,
+                              size_t *count);
 
 /* The rows of both, source first, on their two principal axes.  `raw` columns are first
  * brought to one scale. */

@@ -88,15 +88,17 @@ static void fold(double *sums, size_t most, size_t j, double value)
     }
 }
 
-const gsl_matrix *dadl_narrowed(dadl_context *cx, const dadl_sparse *sparse, const gsl_matrix *x)
+const gsl_matrix *dadl_narrowed(dadl_context *cx, dadl_rowset rows)
 {
+    const gsl_matrix *x = rows.dense;
+    const dadl_sparse *sparse = rows.sparse;
     if (!sparse && x->size2 <= DADL_NARROW_WIDTH) {
         return x;
     }
     const size_t width = sparse ? sparse->columns : x->size2;
     gsl_matrix *narrow = dadl_zeros(cx, x->size1, DADL_MIN(width, DADL_NARROW_WIDTH));
     for (size_t i = 0; i < x->size1; i++) {
-        const size_t *start = sparse ? &sparse->starts[(size_t)DADL_AT(x, i, 0)] : NULL;
+        const size_t *start = sparse ? &sparse->starts[i] : NULL;
         for (size_t k = start ? start[0] : 0; k < (start ? start[1] : width); k++) {
             fold(dadl_row(narrow, i), DADL_NARROW_WIDTH, start ? sparse->indices[k] : k,
                  start ? sparse->values[k] : DADL_AT(x, i, k));

@@ -2,14 +2,14 @@
 #ifndef DADL_DIAGNOSE_SKETCH_H
 #define DADL_DIAGNOSE_SKETCH_H
 
-#include "core/sparse.h"
+#include "data/rowset.h"
 
 enum { DADL_NARROW_WIDTH = 4096 };
 
-/* Rows as a problem has them (with `sparse`, row numbers), written out in at most DADL_NARROW_WIDTH
+/* Rows written out in at most DADL_NARROW_WIDTH
  * columns.  More columns than that are words, genes or pixels, which share a unit, and are summed
  * as in dadl_sketch().  Dense rows that are narrow already are returned as they are. */
-const gsl_matrix *dadl_narrowed(dadl_context *cx, const dadl_sparse *sparse, const gsl_matrix *x);
+const gsl_matrix *dadl_narrowed(dadl_context *cx, dadl_rowset rows);
 
 /* 2 x width: each column's centre, and one over its standard deviation within the groups (or 1 if
  * it has none).  The outer hundredths of a column are drawn in first, so that a wild row does not

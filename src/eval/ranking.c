@@ -1,7 +1,6 @@
 #include "eval/ranking.h"
 
 #include "core/labels.h"
-#include "diagnose/shift.h"
 #include "eval/evidence.h"
 
 #include <math.h>
@@ -13,19 +12,19 @@ static const double ROW_WORTH = 0.5;
 
 static const dadl_interval unknown = {NAN, NAN, NAN, NAN};
 
-dadl_contender dadl_unmeasured(const dadl_entrant *entrant)
+dadl_ranked dadl_unmeasured(const dadl_candidate *candidate)
 {
-    return (dadl_contender){entrant, NAN, unknown, NAN, unknown};
+    return (dadl_ranked){candidate, NAN, unknown, NAN, unknown};
 }
 
-static bool is_control(const dadl_contender *c)
+static bool is_control(const dadl_ranked *c)
 {
-    return c->entrant->model->method->role == DADL_CONTROL;
+    return c->candidate->model->method->role == DADL_CONTROL;
 }
 
-static double is_right(const dadl_contest *contest, const dadl_contender *c, size_t row)
+static double is_right(const dadl_folds *cv, const dadl_ranked *c, size_t row)
 {
-    return c->entrant->answers[row] == dadl_target(contest->problem)->y[row];
+    return c->candidate->answers[row] == dadl_target(cv->problem)->y[row];
 }
 
 /* Labels that were picked by class do not show the target's mix.  So the interval is widened to
@@ -51,109 +50,105 @@ static void allow_for_mix(dadl_context *cx, const dadl_problem *problem, const d
     }
 }
 
-static void score(dadl_context *cx, const dadl_contest *contest, dadl_contender *c)
+static void score(dadl_context *cx, const dadl_folds *cv, dadl_ranked *c)
 {
-    const size_t *y = dadl_target(contest->problem)->y;
-    const size_t *counts = dadl_class_counts(cx, y, contest->rows, contest->problem->classes);
-    double *rights = DADL_NEW(cx, double, contest->problem->classes);
-    for (size_t i = 0; i < contest->rows; i++) {
-        rights[y[i]] += is_right(contest, c, i);
+    const size_t *y = dadl_target(cv->problem)->y;
+    const size_t *counts = dadl_class_counts(cx, y, cv->rows, cv->problem->classes);
+    double *rights = DADL_NEW(cx, double, cv->problem->classes);
+    for (size_t i = 0; i < cv->rows; i++) {
+        rights[y[i]] += is_right(cv, c, i);
     }
     double right = 0;
     double recalls = 0;
     double classes = 0;
-    for (size_t k = 0; k < contest->problem->classes; k++) {
+    for (size_t k = 0; k < cv->problem->classes; k++) {
         right += rights[k];
         recalls += counts[k] ? rights[k] / (double)counts[k] : 0;
         classes += counts[k] > 0;
     }
-    c->accuracy =
-        dadl_exact_interval(right / (double)contest->rows, ROW_WORTH * (double)contest->rows);
-    if (contest->by_class) {
-        allow_for_mix(cx, contest->problem, rights, counts, &c->accuracy);
+    c->accuracy = dadl_exact_interval(right / (double)cv->rows, ROW_WORTH * (double)cv->rows);
+    if (cv->by_class) {
+        allow_for_mix(cx, cv->problem, rights, counts, &c->accuracy);
     }
     c->balanced_accuracy = recalls / classes;
 }
 
-/* Of equals, the earlier entrant stays first. */
-static bool precedes(const dadl_contender *a, const dadl_contender *b)
+/* Of equals, the earlier candidate stays first. */
+static bool precedes(const dadl_ranked *a, const dadl_ranked *b)
 {
     return a->accuracy.mean != b->accuracy.mean
                ? a->accuracy.mean > b->accuracy.mean
                : a->balanced_accuracy > b->balanced_accuracy + 1e-9;
 }
 
-static void line_up(dadl_context *cx, const dadl_contest *contest, const dadl_entrant *entrants,
+static void line_up(dadl_context *cx, const dadl_folds *cv, const dadl_candidate *candidates,
                     size_t count, dadl_ranking *r)
 {
-    r->contenders = DADL_NEW(cx, dadl_contender, count);
-    for (const dadl_entrant *e = entrants; e < entrants + count; e++) {
+    r->ranked = DADL_NEW(cx, dadl_ranked, count);
+    for (const dadl_candidate *e = candidates; e < candidates + count; e++) {
         if (!e->answers) {
             continue;
         }
-        dadl_contender next = dadl_unmeasured(e);
+        dadl_ranked next = dadl_unmeasured(e);
         size_t at = r->count++;
-        if (contest->folds) {
-            score(cx, contest, &next);
-            for (; at > 0 && precedes(&next, &r->contenders[at - 1]); at--) {
-                r->contenders[at] = r->contenders[at - 1];
+        if (cv->folds) {
+            score(cx, cv, &next);
+            for (; at > 0 && precedes(&next, &r->ranked[at - 1]); at--) {
+                r->ranked[at] = r->ranked[at - 1];
             }
         }
-        r->contenders[at] = next;
+        r->ranked[at] = next;
     }
 }
 
-static const dadl_contender *baseline_of(const dadl_ranking *r, const dadl_entrant *preferred)
+static const dadl_ranked *baseline_of(const dadl_ranking *r, const dadl_candidate *preferred)
 {
-    const dadl_contender *best = r->count ? r->contenders : NULL;
+    const dadl_ranked *best = r->count ? r->ranked : NULL;
     for (size_t m = r->count; m-- > 0;) {
-        if (r->contenders[m].entrant == preferred) {
-            return &r->contenders[m];
+        if (r->ranked[m].candidate == preferred) {
+            return &r->ranked[m];
         }
-        best = r->contenders[m].entrant->constant ? best : &r->contenders[m];
+        best = r->ranked[m].candidate->constant ? best : &r->ranked[m];
     }
     return best;
 }
 
-/* A row for each contender: 1 where it is right, less 1 where `rival`, if any, is.  The rows of
+/* A row for each candidate: 1 where it is right, less 1 where `rival`, if any, is.  The rows of
  * those that could not be picked are zero, and so count for nothing. */
-static gsl_matrix *outcomes(dadl_context *cx, const dadl_contest *contest, const dadl_ranking *r,
-                            const dadl_contender *rival, bool adapters_only)
+static gsl_matrix *outcomes(dadl_context *cx, const dadl_folds *cv, const dadl_ranking *r,
+                            const dadl_ranked *rival, bool adapters_only)
 {
-    gsl_matrix *table = dadl_zeros(cx, r->count, contest->rows);
+    gsl_matrix *table = dadl_zeros(cx, r->count, cv->rows);
     for (size_t m = 0; m < r->count; m++) {
-        const dadl_contender *c = &r->contenders[m];
-        const bool counts = !c->entrant->constant && !(adapters_only && is_control(c));
-        for (size_t i = 0; counts && i < contest->rows; i++) {
-            DADL_AT(table, m, i) =
-                is_right(contest, c, i) - (rival ? is_right(contest, rival, i) : 0);
+        const dadl_ranked *c = &r->ranked[m];
+        const bool counts = !c->candidate->constant && !(adapters_only && is_control(c));
+        for (size_t i = 0; counts && i < cv->rows; i++) {
+            DADL_AT(table, m, i) = is_right(cv, c, i) - (rival ? is_right(cv, rival, i) : 0);
         }
     }
     return table;
 }
 
-static void measure_gains(dadl_context *cx, gsl_rng *rng, const dadl_contest *contest,
-                          dadl_ranking *r)
+static void measure_gains(dadl_context *cx, gsl_rng *rng, const dadl_folds *cv, dadl_ranking *r)
 {
-    const double *chances =
-        dadl_chances_of_leads(cx, rng, outcomes(cx, contest, r, r->baseline, false));
+    const double *chances = dadl_chances_of_leads(cx, rng, outcomes(cx, cv, r, r->baseline, false));
     for (size_t m = 0; m < r->count; m++) {
         double wins = 0;
         double losses = 0;
-        for (size_t i = 0; i < contest->rows; i++) {
-            wins += is_right(contest, &r->contenders[m], i) > is_right(contest, r->baseline, i);
-            losses += is_right(contest, &r->contenders[m], i) < is_right(contest, r->baseline, i);
+        for (size_t i = 0; i < cv->rows; i++) {
+            wins += is_right(cv, &r->ranked[m], i) > is_right(cv, r->baseline, i);
+            losses += is_right(cv, &r->ranked[m], i) < is_right(cv, r->baseline, i);
         }
-        r->contenders[m].gain = dadl_gain_interval(ROW_WORTH * wins, ROW_WORTH * losses,
-                                                   ROW_WORTH * (double)contest->rows);
-        r->contenders[m].gain.p = chances[m];
+        r->ranked[m].gain =
+            dadl_gain_interval(ROW_WORTH * wins, ROW_WORTH * losses, ROW_WORTH * (double)cv->rows);
+        r->ranked[m].gain.p = chances[m];
     }
 }
 
-static const dadl_contender *choice(const dadl_contest *contest, const dadl_ranking *r)
+static const dadl_ranked *choice(const dadl_folds *cv, const dadl_ranking *r)
 {
-    const double level = contest->by_class ? DADL_STRONG_EVIDENCE : DADL_REAL_EVIDENCE;
-    for (const dadl_contender *c = r->contenders; c < r->baseline; c++) {
+    const double level = cv->by_class ? DADL_STRONG_EVIDENCE : DADL_REAL_EVIDENCE;
+    for (const dadl_ranked *c = r->ranked; c < r->baseline; c++) {
         if (c->gain.p <= level && c->balanced_accuracy >= r->baseline->balanced_accuracy - 1e-9) {
             return c;
         }
@@ -161,19 +156,19 @@ static const dadl_contender *choice(const dadl_contest *contest, const dadl_rank
     return r->baseline;
 }
 
-static void judge_adapting(dadl_context *cx, gsl_rng *rng, const dadl_contest *contest,
-                           dadl_ranking *r, const dadl_entrant *preferred)
+static void judge_adapting(dadl_context *cx, gsl_rng *rng, const dadl_folds *cv, dadl_ranking *r,
+                           const dadl_candidate *preferred)
 {
-    const dadl_contender *adapter = NULL;
-    const dadl_contender *control = NULL;
-    for (const dadl_contender *c = r->contenders; c < r->contenders + r->count; c++) {
+    const dadl_ranked *adapter = NULL;
+    const dadl_ranked *control = NULL;
+    for (const dadl_ranked *c = r->ranked; c < r->ranked + r->count; c++) {
         control = !control && is_control(c) ? c : control;
-        adapter = !is_control(c) && (!adapter || c->entrant == r->recommended) ? c : adapter;
+        adapter = !is_control(c) && (!adapter || c->candidate == r->recommended) ? c : adapter;
     }
     if (adapter && control) {
-        const size_t place = (size_t)(adapter - r->contenders);
-        const gsl_matrix *leads = outcomes(cx, contest, r, control, true);
-        r->adapting_chance = adapter->entrant == preferred /* which was not picked by its score */
+        const size_t place = (size_t)(adapter - r->ranked);
+        const gsl_matrix *leads = outcomes(cx, cv, r, control, true);
+        r->adapting_chance = adapter->candidate == preferred /* which was not picked by its score */
                                  ? *dadl_chances_of_leads(cx, rng, dadl_rows(cx, leads, place, 1))
                                  : dadl_chances_of_leads(cx, rng, leads)[place];
         r->adapter = adapter;
@@ -181,57 +176,56 @@ static void judge_adapting(dadl_context *cx, gsl_rng *rng, const dadl_contest *c
     }
 }
 
-static void recommend(dadl_context *cx, const dadl_contest *contest, dadl_ranking *r,
-                      const dadl_entrant *preferred)
+static void recommend(dadl_context *cx, const dadl_folds *cv, dadl_ranking *r,
+                      const dadl_candidate *preferred)
 {
-    gsl_rng *rng = dadl_rng(cx, contest->seed);
-    measure_gains(cx, rng, contest, r);
+    gsl_rng *rng = dadl_rng(cx, cv->seed);
+    measure_gains(cx, rng, cv, r);
     if (!preferred || !preferred->late) {
-        const dadl_contender *chosen = choice(contest, r);
-        const double luck = chosen->entrant == preferred
+        const dadl_ranked *chosen = choice(cv, r);
+        const double luck = chosen->candidate == preferred
                                 ? 0
-                                : dadl_optimism(cx, rng, outcomes(cx, contest, r, NULL, false));
-        r->recommended = chosen->entrant;
+                                : dadl_optimism(cx, rng, outcomes(cx, cv, r, NULL, false));
+        r->recommended = chosen->candidate;
         r->expected =
             (dadl_interval){fmax(chosen->accuracy.mean - luck, 0),
                             fmax(chosen->accuracy.low - luck, 0), chosen->accuracy.high, NAN};
     }
-    judge_adapting(cx, rng, contest, r, preferred);
-    const size_t classes = contest->problem->classes;
-    const size_t *counts =
-        dadl_class_counts(cx, dadl_target(contest->problem)->y, contest->rows, classes);
+    judge_adapting(cx, rng, cv, r, preferred);
+    const size_t classes = cv->problem->classes;
+    const size_t *counts = dadl_class_counts(cx, dadl_target(cv->problem)->y, cv->rows, classes);
     for (size_t c = 0; c < classes; c++) {
         r->commonest = counts[c] > counts[r->commonest] ? c : r->commonest;
     }
-    r->commonest_share = (double)counts[r->commonest] / (double)contest->rows;
+    r->commonest_share = (double)counts[r->commonest] / (double)cv->rows;
 }
 
-dadl_ranking dadl_rank(dadl_context *cx, const dadl_contest *contest, const dadl_entrant *entrants,
-                       size_t count, const dadl_entrant *preferred)
+dadl_ranking dadl_rank(dadl_context *cx, const dadl_folds *cv, const dadl_candidate *candidates,
+                       size_t count, const dadl_candidate *preferred)
 {
     dadl_ranking r = {.expected = unknown, .commonest_share = NAN, .adapting_chance = NAN};
     for (size_t m = count; m-- > 0;) {
-        r.recommended = entrants[m].excuse ? r.recommended : &entrants[m];
+        r.recommended = candidates[m].skipped ? r.recommended : &candidates[m];
     }
     if (!r.recommended) {
-        dadl_fail(cx, "no method can take these files: %s", entrants[0].excuse);
+        dadl_fail(cx, "no method can take these files: %s", candidates[0].skipped);
     }
-    line_up(cx, contest, entrants, count, &r);
+    line_up(cx, cv, candidates, count, &r);
     r.baseline = baseline_of(&r, preferred);
-    if (preferred && !preferred->excuse) {
+    if (preferred && !preferred->skipped) {
         r.recommended = preferred;
     } else if (r.baseline) {
-        r.recommended = r.baseline->entrant;
+        r.recommended = r.baseline->candidate;
     }
-    for (dadl_contender *c = r.contenders; r.baseline && c < r.contenders + r.count; c++) {
+    for (dadl_ranked *c = r.ranked; r.baseline && c < r.ranked + r.count; c++) {
         double same = 0;
-        for (size_t i = 0; i < contest->rows; i++) {
-            same += c->entrant->answers[i] == r.baseline->entrant->answers[i];
+        for (size_t i = 0; i < cv->rows; i++) {
+            same += c->candidate->answers[i] == r.baseline->candidate->answers[i];
         }
-        c->agreement = same / (double)contest->rows;
+        c->agreement = same / (double)cv->rows;
     }
-    if (contest->folds && r.baseline) {
-        recommend(cx, contest, &r, preferred);
+    if (cv->folds && r.baseline) {
+        recommend(cx, cv, &r, preferred);
     }
     return r;
 }

@@ -1,35 +1,35 @@
-/* Which method to use, judged from a contest.  Accuracies run from 0 to 1. */
+/* Which method to use, judged by cross-validation.  Accuracies run from 0 to 1. */
 #ifndef DADL_EVAL_RANKING_H
 #define DADL_EVAL_RANKING_H
 
-#include "eval/contest.h"
+#include "eval/cross_validation.h"
 #include "eval/stats.h"
 
-/* Of an entrant that has answers.  Without folds, only `agreement` is set. */
+/* Of a candidate that has answers.  Without folds, only `agreement` is set. */
 typedef struct {
-    const dadl_entrant *entrant;
+    const dadl_candidate *candidate;
     double agreement; /* the share of the baseline's answers that are its own too */
     dadl_interval accuracy;
     double balanced_accuracy;
     dadl_interval gain; /* over the baseline; p is one-sided, and allows for all that were tried */
-} dadl_contender;
+} dadl_ranked;
 
 /* With every figure NAN. */
-dadl_contender dadl_unmeasured(const dadl_entrant *entrant);
+dadl_ranked dadl_unmeasured(const dadl_candidate *candidate);
 
 typedef struct {
-    dadl_contender *contenders; /* best first; without folds, in the entrants' order */
+    dadl_ranked *ranked; /* best first; without folds, in the candidates' order */
     size_t count;
-    const dadl_contender *baseline; /* the default, or else the best; NULL if count is 0 */
-    const dadl_entrant *recommended;
+    const dadl_ranked *baseline; /* the default, or else the best; NULL if count is 0 */
+    const dadl_candidate *recommended;
     dadl_interval expected; /* its accuracy, less the luck of being picked; NAN if not measured */
     size_t commonest;       /* the class of most judged rows, */
     double commonest_share; /* and so the accuracy of always answering it */
 
     /* Whether adapting helps.  Both are NULL unless both kinds were ranked. */
-    const dadl_contender *adapter; /* the recommended one, or else the best that adapts */
-    const dadl_contender *control; /* the best that does not */
-    double adapting_chance;        /* of such a lead by luck, allowing for the choice of adapter */
+    const dadl_ranked *adapter; /* the recommended one, or else the best that adapts */
+    const dadl_ranked *control; /* the best that does not */
+    double adapting_chance;     /* of such a lead by luck, allowing for the choice of adapter */
 } dadl_ranking;
 
 /* A lead replaces the default if luck alone would give the best of the others one as clear less
@@ -39,10 +39,11 @@ typedef struct {
 #define DADL_REAL_EVIDENCE 0.2
 #define DADL_STRONG_EVIDENCE 0.05
 
-/* `preferred` is the entrant of the default method, or NULL.  It is recommended, even if it was
+/* `preferred` is the candidate of the default method, or NULL.  It is recommended, even if it was
  * late, unless another beats it on real evidence and with no less balanced accuracy.  A constant
- * entrant is recommended only if there is no other.  Fails if no entrant can take the problem. */
-dadl_ranking dadl_rank(dadl_context *cx, const dadl_contest *contest, const dadl_entrant *entrants,
-                       size_t count, const dadl_entrant *preferred);
+ * candidate is recommended only if there is no other.  Fails if no candidate can take the problem.
+ */
+dadl_ranking dadl_rank(dadl_context *cx, const dadl_folds *cv, const dadl_candidate *candidates,
+                       size_t count, const dadl_candidate *preferred);
 
 #endif

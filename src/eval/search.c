@@ -109,11 +109,9 @@ void dadl_search(dadl_context *cx, dadl_model *model, const dadl_problem *proble
         }
         best = total(&g, 0);
     }
-    dadl_model_note(cx, model, "search",
-                    dadl_format(cx, "chose %s of %zu candidates%s by %s (%.1f %% right)",
-                                set_point(cx, model, &g, chosen), points,
-                                failed ? dadl_format(cx, " (%zu failed)", failed) : "",
-                                dadl_plan_text(cx, &g.plan),
-                                100.0 * (double)best.right / (double)best.rows));
+    dadl_note(cx, "search", NULL, "chose %s of %zu candidates%s by %s (%.1f %% right)",
+              set_point(cx, model, &g, chosen), points,
+              failed ? dadl_format(cx, " (%zu failed)", failed) : "", dadl_plan_text(cx, &g.plan),
+              100.0 * (double)best.right / (double)best.rows);
     dadl_leave(cx, mark);
 }

@@ -67,19 +67,18 @@ static dadl_domain hold_out(dadl_context *cx, const dadl_plan *plan, size_t roun
 static dadl_model *trained_like(dadl_context *cx, const dadl_model *model, const dadl_plan *plan,
                                 const dadl_domain *domains, size_t sources)
 {
-    dadl_model *copy = dadl_model_like(cx, model);
+
     dadl_problem problem = *plan->problem;
     problem.domains = domains;
     problem.sources = sources;
     problem.shares = plan->reverse ? NULL : problem.shares; /* they are not the sources' */
-    dadl_train(cx, copy, &problem, plan->seed);
-    return copy;
+    return dadl_trained_like(cx, model, &problem, plan->seed);
 }
 
-static void credit(dadl_context *cx, const dadl_plan *plan, dadl_merit *merit,
-                   const dadl_model *model, const dadl_domain *held)
+static void credit(dadl_context *cx, dadl_merit *merit, const dadl_model *model,
+                   const dadl_domain *held)
 {
-    const gsl_matrix *scores = dadl_score_within(cx, model, plan->problem, held->x);
+    const gsl_matrix *scores = dadl_score_rows(cx, model, model->sources, dadl_labelled_rows(held));
     for (size_t i = 0; i < scores->size1; i++) {
         const double *row = dadl_row(scores, i);
         const size_t truth = held->y[i];
@@ -98,12 +97,14 @@ static dadl_domain self_labelled(dadl_context *cx, const dadl_model *model,
                                  const dadl_problem *problem)
 {
     const dadl_domain *target = dadl_target(problem);
-    const gsl_matrix *x = dadl_all_rows(cx, target);
-    size_t *y = dadl_best(cx, dadl_score_within(cx, model, problem, x));
+    const dadl_rowset x = dadl_domain_rows(cx, target);
+    size_t *y = dadl_best(cx, dadl_score_rows(cx, model, model->sources, x));
     for (size_t i = 0; i < target->x->size1; i++) {
         y[i] = target->y[i];
     }
-    return (dadl_domain){x, y, dadl_rows(cx, x, 0, 0)};
+    dadl_domain all = {x.dense, y, .sparse_x = x.sparse};
+    dadl_set_unlabelled(&all, dadl_rowset_block(cx, x, 0, 0));
+    return all;
 }
 
 /* A source as the target of the way back, with as many labels a class as the real target has. */
@@ -118,7 +119,9 @@ static dadl_domain as_target(dadl_context *cx, const dadl_problem *problem,
         quota[source->y[i]] -= shown[i];
     }
     dadl_domain back = dadl_flagged(cx, source, shown, true);
-    back.unlabelled = dadl_stack(cx, dadl_flagged(cx, source, shown, false).x, held->x);
+    const dadl_domain hidden = dadl_flagged(cx, source, shown, false);
+    dadl_set_unlabelled(&back, dadl_labelled_rows(&hidden));
+    dadl_add_unlabelled(cx, &back, held);
     return back;
 }
 
@@ -140,12 +143,12 @@ dadl_merit dadl_validate(dadl_context *cx, const dadl_model *model, const dadl_p
         back[0] = self_labelled(cx, trained_like(cx, model, plan, domains, sources), plan->problem);
         for (size_t d = 0; d < sources; d++) {
             back[1] = as_target(cx, plan->problem, &domains[d], &held[d]);
-            credit(cx, plan, &merit, trained_like(cx, model, plan, back, 1), &held[d]);
+            credit(cx, &merit, trained_like(cx, model, plan, back, 1), &held[d]);
         }
     } else {
         const dadl_domain held = hold_out(cx, plan, round, target);
-        target->unlabelled = dadl_stack(cx, target->unlabelled, held.x);
-        credit(cx, plan, &merit, trained_like(cx, model, plan, domains, sources), &held);
+        dadl_add_unlabelled(cx, target, &held);
+        credit(cx, &merit, trained_like(cx, model, plan, domains, sources), &held);
     }
     dadl_leave(cx, mark);
     return merit;

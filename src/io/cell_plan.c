@@ -77,13 +77,13 @@ static void find_ignored(dadl_context *cx, dadl_reader *reader, const dadl_heade
     }
 }
 
-/* Of the side columns only the domain's must be in every file.  A later file that has only the
+/* Of the side columns only the domain's must be there in fitting.  A later file that has only the
  * features has none, whatever their numbers. */
 static size_t find_side(dadl_context *cx, dadl_reader *reader, const dadl_header *header, size_t k)
 {
     const char *name = *dadl_side_at(&reader->options, k).column;
     const dadl_layout *like = reader->options.like;
-    if (name && k == DADL_ROW_domain) {
+    if (name && k == DADL_ROW_domain && !like) {
         return required_column(cx, reader, header, "domain column", name);
     }
     if (!name || (like && header->count == like->width)) {

@@ -1,5 +1,5 @@
 /* Models of format 1, which had no encoder: their files' columns were their features. */
-#include "io/format1.h"
+#include "io/migrations.h"
 
 void dadl_migrate_format1(dadl_context *cx, dadl_bundle *model)
 {

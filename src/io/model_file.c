@@ -3,18 +3,17 @@
 #include "io/model_file.h"
 
 #include "io/file.h"
-#include "io/format1.h"
 #include "io/mat_element.h"
 #include "io/mat_plain.h"
+#include "io/migrations.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-enum { FORMAT_VERSION = 2, TEXT_BYTES = DADL_MAT_TEXT_BYTES };
+enum { FORMAT_VERSION = 3, TEXT_BYTES = DADL_MAT_TEXT_BYTES };
 static const char SIGNATURE[] = "MATLAB 5.0 MAT-file, dadl model, format ";
-static const char UNSAVED[] = "guess_";
 
 static void write_seal(char *text, unsigned long version, const char *bytes, size_t size)
 {
@@ -33,13 +32,7 @@ char *dadl_bundle_to_bytes(dadl_context *cx, const char *name, const dadl_bundle
                            size_t *size)
 {
     const dadl_mark mark = dadl_enter(cx);
-    dadl_bundle saved = {DADL_NEW(cx, dadl_entry *, bundle->count), 0};
-    for (size_t i = 0; i < bundle->count; i++) {
-        if (strncmp(bundle->entries[i]->name, UNSAVED, strlen(UNSAVED)) != 0) {
-            saved.entries[saved.count++] = bundle->entries[i];
-        }
-    }
-    char *bytes = dadl_mat_pack(cx, name, &saved, size);
+    char *bytes = dadl_mat_pack(cx, name, bundle, size);
     dadl_seal_model(bytes, *size);
     return dadl_keep(cx, mark, bytes);
 }
@@ -63,7 +56,8 @@ static void check_signature(dadl_context *cx, const char *name, const void *byte
     }
 }
 
-static void check_seal(dadl_context *cx, const char *name, const void *bytes, size_t size)
+/* Returns the format. */
+static unsigned long check_seal(dadl_context *cx, const char *name, const void *bytes, size_t size)
 {
     check_signature(cx, name, bytes, size);
     char text[TEXT_BYTES + 1] = "";
@@ -84,15 +78,42 @@ static void check_seal(dadl_context *cx, const char *name, const void *bytes, si
         dadl_fail(cx, "%s: the model is damaged (wrong checksum); copy it again, or fit it again",
                   name);
     }
+    return version;
+}
+
+typedef struct {
+    dadl_bundle *model;
+    unsigned long version;
+} migration;
+
+static void migrate(dadl_context *cx, void *argument)
+{
+    const migration *m = argument;
+    if (m->version < 2) {
+        dadl_migrate_format1(cx, m->model);
+    }
+    if (m->version < 3) {
+        dadl_migrate_format2(cx, m->model);
+    }
+}
+
+static void unpack(dadl_context *cx, const char *name, const void *bytes, size_t size,
+                   dadl_bundle *bundle)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    migration m = {bundle, check_seal(cx, name, bytes, size)};
+    dadl_mat_unpack(cx, name, bytes, size, bundle);
+    if (!dadl_try(cx, migrate, &m)) {
+        dadl_fail(cx, "%s: %s", name, dadl_failure_text(cx));
+    }
+    dadl_leave(cx, mark);
 }
 
 dadl_bundle *dadl_bundle_from_bytes(dadl_context *cx, const char *name, const void *bytes,
                                     size_t size)
 {
-    check_seal(cx, name, bytes, size);
     dadl_bundle *bundle = dadl_bundle_new(cx);
-    dadl_mat_unpack(cx, name, bytes, size, bundle);
-    dadl_migrate_format1(cx, bundle);
+    unpack(cx, name, bytes, size, bundle);
     return bundle;
 }
 
@@ -104,9 +125,7 @@ dadl_bundle *dadl_load_bundle(dadl_context *cx, const char *path)
     check_signature(cx, path, text, fread(text, 1, sizeof text, dadl_open(cx, path)));
     size_t size = 0;
     const char *bytes = dadl_read_file(cx, path, &size);
-    check_seal(cx, path, bytes, size);
-    dadl_mat_unpack(cx, path, bytes, size, bundle);
-    dadl_migrate_format1(cx, bundle);
+    unpack(cx, path, bytes, size, bundle);
     dadl_leave(cx, mark);
     return bundle;
 }

@@ -1,14 +1,13 @@
 /* A bundle as one MAT file, with a variable for each entry.  docs/formats.md has the format.
  *
- * Format 2 is written, and 1 is read too.  They differ only in the entries that a model may have,
- * so a reader goes by the entries and not by the number. */
+ * Format 3 is written, and the earlier ones are read through io/migrations.h. */
 #ifndef DADL_IO_MODEL_FILE_H
 #define DADL_IO_MODEL_FILE_H
 
 #include "core/bundle.h"
 
-/* The same bundle gives the same bytes.  Texts must be UTF-8.  The entries guess_*, which only the
- * lab reads, are left out.  `name` stands for the bytes in messages. */
+/* The same bundle gives the same bytes.  Texts must be UTF-8.    `name` stands for the bytes in
+ * messages. */
 char *dadl_bundle_to_bytes(dadl_context *cx, const char *name, const dadl_bundle *bundle,
                            size_t *size);
 

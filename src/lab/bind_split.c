@@ -119,7 +119,7 @@ static int export_split(dadl_context *cx, lua_State *lua)
     const int memo = lua_gettop(lua);
     lua_pushvalue(lua, 2);
     const dadl_trial raw = dadl_gather_trial(cx, dadl_to_split(cx, lua, memo));
-    const dadl_trial trial = dadl_encode_trial(cx, &raw, dadl_bundle_new(cx));
+    const dadl_trial trial = dadl_encode_trial(cx, &raw);
     dadl_bundle *out = dadl_bundle_new(cx);
     size_t count = 0;
     lua_getfield(lua, 2, "names");

@@ -1,8 +1,8 @@
 /* For Lua: random numbers, scores and tests. */
 #include "core/random.h"
+#include "eval/metrics.h"
 #include "eval/stats.h"
 #include "lab/binding.h"
-#include "lab/scores.h"
 
 #include <gsl/gsl_cdf.h>
 

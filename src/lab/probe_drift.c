@@ -15,7 +15,7 @@
 enum { FALL = 10, SMALL = 30, TINY = 10, MOST_FILES = 10 };
 
 /* Among disjoint files of `size` rows, drawn at random; one file if there are too few rows. */
-static double percent_warned(dadl_context *cx, gsl_rng *rng, const dadl_bundle *parts,
+static double percent_warned(dadl_context *cx, gsl_rng *rng, const dadl_drift_summary *summary,
                              const gsl_matrix *x, size_t size, size_t most)
 {
     size = DADL_MIN(size, x->size1);
@@ -24,9 +24,10 @@ static double percent_warned(dadl_context *cx, gsl_rng *rng, const dadl_bundle *
     double warned = 0;
     for (size_t k = 0; k < files; k++) {
         dadl_drift_sample *sample = DADL_NEW(cx, dadl_drift_sample, 1);
-        dadl_watch_drift(cx, parts, sample,
-                         dadl_narrowed(cx, NULL, dadl_pick_rows(cx, x, order + k * size, size)));
-        warned += dadl_has_drifted(cx, parts, sample);
+        dadl_watch_drift(
+            cx, summary, sample,
+            dadl_narrowed(cx, dadl_dense_rowset(dadl_pick_rows(cx, x, order + k * size, size))));
+        warned += dadl_has_drifted(cx, summary, sample);
     }
     return 100 * warned / (double)files;
 }
@@ -42,18 +43,17 @@ void dadl_probe_drift(dadl_context *cx, const dadl_model *model, const dadl_tria
     const dadl_problem problem = {pair, 1, trial->problem.classes};
     dadl_model *fitted = dadl_model_new(cx, dadl_method_named(cx, trial->words[0]));
     dadl_train(cx, fitted, &problem, trial->seed);
-    dadl_learn_drift(cx, fitted->parts, &problem, trial->seed);
-    const dadl_bundle *parts = fitted->parts;
+    const dadl_drift_summary summary = dadl_fit_drift(cx, &problem, trial->seed);
 
     gsl_rng *rng = dadl_rng(cx, trial->seed);
     const gsl_matrix *fresh = trial->test.x;
     const double accuracy = dadl_percent_right(cx, fitted, &trial->test);
     dadl_put_number(cx, result, "accuracy", accuracy);
-    dadl_put_number(cx, result, "fresh", percent_warned(cx, rng, parts, fresh, fresh->size1, 1));
+    dadl_put_number(cx, result, "fresh", percent_warned(cx, rng, &summary, fresh, fresh->size1, 1));
     dadl_put_number(cx, result, "fresh_30",
-                    percent_warned(cx, rng, parts, fresh, SMALL, MOST_FILES));
+                    percent_warned(cx, rng, &summary, fresh, SMALL, MOST_FILES));
     dadl_put_number(cx, result, "fresh_10",
-                    percent_warned(cx, rng, parts, fresh, TINY, MOST_FILES));
+                    percent_warned(cx, rng, &summary, fresh, TINY, MOST_FILES));
     double fell = 0;
     double warned = 0;
     double warned_small = 0;
@@ -61,8 +61,9 @@ void dadl_probe_drift(dadl_context *cx, const dadl_model *model, const dadl_tria
         const dadl_domain *other = &trial->problem.domains[d];
         if (dadl_percent_right(cx, fitted, other) <= accuracy - FALL) {
             fell += 100 / (double)others;
-            warned += percent_warned(cx, rng, parts, other->x, other->x->size1, 1) / (double)others;
-            warned_small += percent_warned(cx, rng, parts, other->x, SMALL, 1) / (double)others;
+            warned +=
+                percent_warned(cx, rng, &summary, other->x, other->x->size1, 1) / (double)others;
+            warned_small += percent_warned(cx, rng, &summary, other->x, SMALL, 1) / (double)others;
         }
     }
     dadl_put_number(cx, result, "fell", fell);

@@ -72,9 +72,9 @@ void dadl_probe_novelty(dadl_context *cx, const dadl_model *model, const dadl_tr
     const size_t rows = trial->test.x->size1;
     const dadl_domain pool = dadl_pool_sources(cx, &trial->problem);
     const size_t *taught = dadl_class_counts(cx, pool.y, pool.x->size1, trial->problem.classes);
-    dadl_bundle *parts = dadl_bundle_new(cx);
-    dadl_learn_novelty(cx, parts, &trial->problem, trial->seed);
-    const double *novelty = dadl_novelty_of(cx, parts, dadl_narrowed(cx, NULL, trial->test.x));
+    const dadl_novelty_summary summary = dadl_fit_novelty(cx, &trial->problem, trial->seed);
+    const double *novelty =
+        dadl_novelty_of(cx, &summary, dadl_narrowed(cx, dadl_dense_rowset(trial->test.x)));
     bool *is_new = DADL_NEW(cx, bool, rows);
     double counts[2] = {0, 0};
     double marked[2] = {0, 0};

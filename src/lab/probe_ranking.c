@@ -32,38 +32,38 @@ void dadl_probe_ranking(dadl_context *cx, const dadl_model *model, const dadl_tr
     named.words++;
     named.word_count--;
     const size_t count = trial->word_count;
-    dadl_entrant *entrants = dadl_entrants_of(cx, model, &named);
+    dadl_candidate *candidates = dadl_candidates_of(cx, model, &named);
     const dadl_problem thin =
         dadl_thinned(cx, dadl_rng(cx, trial->seed), &trial->problem, (size_t)fmin(rows, 1e9));
-    const dadl_contest contest = dadl_plan_contest(cx, &thin, trial->seed);
-    if (!contest.folds) {
+    const dadl_folds cv = dadl_plan_folds(cx, &thin, trial->seed);
+    if (!cv.folds) {
         dadl_fail(cx, "the probe 'ranking' needs %d target labels or more", DADL_LEAST_LABELS);
     }
-    dadl_run_contest(cx, &contest, entrants, count, INFINITY);
+    dadl_cross_validate(cx, &cv, candidates, count, INFINITY);
     for (size_t m = 0; m < count; m++) {
-        if (entrants[m].excuse) {
-            dadl_fail(cx, "%s", entrants[m].excuse);
+        if (candidates[m].skipped) {
+            dadl_fail(cx, "%s", candidates[m].skipped);
         }
     }
-    const dadl_ranking r = dadl_rank(cx, &contest, entrants, count, entrants);
+    const dadl_ranking r = dadl_rank(cx, &cv, candidates, count, candidates);
 
     double *truth = DADL_NEW(cx, double, count);
     for (size_t m = 0; m < count; m++) {
         const dadl_model *fitted =
-            m ? dadl_trained_like(cx, entrants[m].model, &trial->problem, trial->seed) : model;
+            m ? dadl_trained_like(cx, candidates[m].model, &trial->problem, trial->seed) : model;
         truth[m] = dadl_percent_right(cx, fitted, &trial->test);
     }
     double covered = 0;
     double gains_covered = 0;
-    for (const dadl_contender *c = r.contenders; c < r.contenders + count; c++) {
-        covered += holds(&c->accuracy, truth[c->entrant - entrants]);
+    for (const dadl_ranked *c = r.ranked; c < r.ranked + count; c++) {
+        covered += holds(&c->accuracy, truth[c->candidate - candidates]);
         gains_covered +=
-            c == r.baseline ? 0 : holds(&c->gain, truth[c->entrant - entrants] - *truth);
+            c == r.baseline ? 0 : holds(&c->gain, truth[c->candidate - candidates] - *truth);
     }
-    dadl_put_number(cx, result, "followed", truth[r.recommended - entrants] - *truth);
-    dadl_put_number(cx, result, "top_scorer", truth[r.contenders->entrant - entrants] - *truth);
-    dadl_put_number(cx, result, "left", 100 * (r.recommended != entrants));
-    dadl_put_number(cx, result, "covered", holds(&r.expected, truth[r.recommended - entrants]));
+    dadl_put_number(cx, result, "followed", truth[r.recommended - candidates] - *truth);
+    dadl_put_number(cx, result, "top_scorer", truth[r.ranked->candidate - candidates] - *truth);
+    dadl_put_number(cx, result, "left", 100 * (r.recommended != candidates));
+    dadl_put_number(cx, result, "covered", holds(&r.expected, truth[r.recommended - candidates]));
     dadl_put_number(cx, result, "all_covered", covered / (double)count);
     dadl_put_number(cx, result, "gains_covered", gains_covered / (double)(count - 1));
 }

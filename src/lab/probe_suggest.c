@@ -15,8 +15,8 @@ enum { LABELS = 20, DRAWS = 2 };
 static double accuracy_with(dadl_context *cx, const dadl_model *settings, const dadl_trial *trial,
                             const size_t *rows)
 {
-    dadl_domain *domains = NULL;
-    const dadl_problem problem = dadl_problem_like(cx, trial, &domains);
+    dadl_problem problem = trial->problem;
+    dadl_domain *domains = dadl_own_domains(cx, &problem);
     dadl_domain *target = &domains[problem.sources];
     bool *chosen = DADL_NEW(cx, bool, target->unlabelled->size1);
     for (size_t k = 0; k < LABELS; k++) {
@@ -32,7 +32,7 @@ static double accuracy_with(dadl_context *cx, const dadl_model *settings, const 
 void dadl_probe_suggest(dadl_context *cx, const dadl_model *model, const dadl_trial *trial,
                         dadl_bundle *result)
 {
-    const dadl_model *settings = dadl_entrants_of(cx, model, trial)->model;
+    const dadl_model *settings = dadl_candidates_of(cx, model, trial)->model;
     const dadl_domain *target = dadl_target(&trial->problem);
     const gsl_matrix *pool = target->unlabelled;
     if (target->x->size1 > 0 || pool->size1 < LABELS || pool->size1 > DADL_SUGGESTION_POOL) {
@@ -42,9 +42,10 @@ void dadl_probe_suggest(dadl_context *cx, const dadl_model *model, const dadl_tr
     dadl_model calibrated = *model; /* gains a temperature, which changes no answer */
     dadl_calibrate(cx, &calibrated, &trial->problem, trial->seed);
     const gsl_matrix *probabilities = dadl_calibrated(cx, &calibrated, dadl_score(cx, model, pool));
-    const double suggested = accuracy_with(
-        cx, settings, trial,
-        dadl_rows_to_label(cx, dadl_narrowed(cx, NULL, pool), probabilities, 0, LABELS));
+    const double suggested =
+        accuracy_with(cx, settings, trial,
+                      dadl_rows_to_label(cx, dadl_narrowed(cx, dadl_dense_rowset(pool)),
+                                         probabilities, 0, LABELS));
     gsl_rng *rng = dadl_rng(cx, trial->seed);
     double drawn = 0;
     for (size_t k = 0; k < DRAWS; k++) {

@@ -71,25 +71,25 @@ void dadl_probe_unlabelled(dadl_context *cx, const dadl_model *model, const dadl
                            dadl_bundle *result)
 {
     const size_t count = trial->word_count + 1;
-    dadl_entrant *entrants = dadl_entrants_of(cx, model, trial);
+    dadl_candidate *candidates = dadl_candidates_of(cx, model, trial);
     const gsl_matrix *target = dadl_target(&trial->problem)->unlabelled;
     const dadl_plan plan = dadl_plan_validation(cx, &trial->problem, trial->seed);
     if (!plan.reverse || trial->problem.domains->x->size2 != target->size2) {
         dadl_fail(cx, "the probe 'unlabelled' needs like features, and no target labels");
     }
-    dadl_domain *domains = NULL;
-    const dadl_problem less = dadl_problem_like(cx, trial, &domains);
+    dadl_problem less = trial->problem;
+    dadl_domain *domains = dadl_own_domains(cx, &less);
     const dadl_domain held = dadl_hold_out(cx, dadl_rng(cx, trial->seed), domains, SOURCE_FOLDS, 0);
     const double *weights = importances(cx, held.x, domains->x, target);
 
     gsl_matrix *scores = dadl_zeros(cx, SCORES, count);
     for (size_t m = 0; m < count; m++) {
-        const dadl_model *settings = entrants[m].model;
+        const dadl_model *settings = candidates[m].model;
         const dadl_model *whole =
             m ? dadl_trained_like(cx, settings, &trial->problem, trial->seed) : model;
         dadl_model *part = dadl_trained_like(cx, settings, &less, trial->seed);
         dadl_calibrate(cx, part, &less, trial->seed);
-        entrants[m].answers = dadl_best(cx, dadl_score(cx, whole, target));
+        candidates[m].answers = dadl_best(cx, dadl_score(cx, whole, target));
         DADL_AT(scores, REVERSE, m) = (double)dadl_validate(cx, settings, &plan, 0).right;
         DADL_AT(scores, WEIGHTED, m) = weighted_rights(cx, part, &held, weights);
         DADL_AT(scores, DENSITY, m) =
@@ -99,7 +99,7 @@ void dadl_probe_unlabelled(dadl_context *cx, const dadl_model *model, const dadl
     for (size_t pair = 0; pair < count * count; pair++) {
         for (size_t i = 0; i < target->size1; i++) {
             DADL_AT(scores, AGREEMENT, pair / count) +=
-                entrants[pair / count].answers[i] == entrants[pair % count].answers[i];
+                candidates[pair / count].answers[i] == candidates[pair % count].answers[i];
         }
     }
     static const char *const names[] = {"reverse", "weighted", "agreement", "density", "hindsight"};

@@ -129,8 +129,7 @@ static void run_job(dadl_context *cx, void *argument)
     trial.words = j->words;
     trial.word_count = j->word_count;
     trial.calibrate = j->calibrate;
-    dadl_model *model = j->settings ? dadl_model_like(cx, j->settings) : NULL;
-    const char *result = dadl_run_trial(cx, model, j->probe, &trial);
+    const char *result = dadl_run_trial(cx, j->settings, j->probe, &trial);
     dadl_store_trial(cx, j->path, result);
 }
 

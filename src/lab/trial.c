@@ -2,8 +2,7 @@
 
 #include "core/labels.h"
 #include "core/text.h"
-#include "lab/scores.h"
-#include "model/calibration.h"
+#include "eval/metrics.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,11 +11,64 @@
 #include <time.h>
 #include <xxhash.h>
 
-/* The rest of `name` after `prefix`, or NULL if it does not start so. */
-static const char *after(const char *name, const char *prefix)
+/* ---- A trial's rows as the pipeline takes them ---- */
+
+static dadl_table table_of(const dadl_trial *trial, size_t domain, const gsl_matrix *rows)
 {
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+    dadl_table table = trial->kinds ? trial->kinds[domain] : (dadl_table){.path = "a domain"};
+    table.x = (gsl_matrix *)rows; /* which the pipeline never changes */
+    return table;
 }
+
+/* The classes are named by their numbers, so that those of no training row keep their places. */
+static dadl_inputs inputs_of(dadl_context *cx, const dadl_trial *trial)
+{
+    const dadl_problem *raw = &trial->problem;
+    const char **names = DADL_NEW(cx, const char *, raw->classes);
+    for (size_t c = 0; c < raw->classes; c++) {
+        names[c] = dadl_format(cx, "%zu", c);
+    }
+    dadl_table *tables = DADL_NEW(cx, dadl_table, raw->sources + 1);
+    for (size_t d = 0; d <= raw->sources; d++) {
+        const dadl_domain *domain = &raw->domains[d];
+        tables[d] =
+            table_of(trial, d, domain->unlabelled->size1 ? dadl_all_rows(cx, domain) : domain->x);
+        tables[d].labels = DADL_NEW(cx, const char *, dadl_row_count(domain));
+        for (size_t i = 0; i < dadl_row_count(domain); i++) {
+            tables[d].labels[i] = i < domain->x->size1 ? names[domain->y[i]] : "";
+        }
+    }
+    const dadl_given given = {tables, raw->sources, 1, &(dadl_vocabulary){names, raw->classes}};
+    dadl_inputs inputs = dadl_prepare_inputs(cx, given, &(dadl_options){0});
+    inputs.data.problem.shares = raw->shares;
+    return inputs;
+}
+
+static const gsl_matrix *encoded(dadl_context *cx, const dadl_trial *trial,
+                                 const dadl_inputs *inputs, size_t domain, const gsl_matrix *rows)
+{
+    const dadl_table table = table_of(trial, domain, rows);
+    return rows->size1 ? dadl_encode(cx, inputs->encoder, domain, &table).x
+                       : dadl_rows(cx, inputs->data.problem.domains[domain].x, 0, 0);
+}
+
+static dadl_trial as_encoded(dadl_context *cx, const dadl_trial *trial, const dadl_inputs *inputs)
+{
+    dadl_trial plain = *trial;
+    plain.kinds = NULL;
+    plain.problem = inputs->data.problem;
+    plain.test.x = encoded(cx, trial, inputs, trial->problem.sources, trial->test.x);
+    plain.source_test.x = encoded(cx, trial, inputs, 0, trial->source_test.x);
+    return plain;
+}
+
+dadl_trial dadl_encode_trial(dadl_context *cx, const dadl_trial *trial)
+{
+    const dadl_inputs inputs = inputs_of(cx, trial);
+    return as_encoded(cx, trial, &inputs);
+}
+
+/* ---- Its result ---- */
 
 /* For each row of guesses, the percentage that are right among those made and checkable. */
 static gsl_matrix *percent_right(dadl_context *cx, const gsl_matrix *guesses, const size_t *truth,
@@ -37,23 +89,34 @@ static gsl_matrix *percent_right(dadl_context *cx, const gsl_matrix *guesses, co
     return percent;
 }
 
-static void collect_records(dadl_context *cx, const dadl_model *model, const dadl_trial *trial,
+static void put_note(dadl_context *cx, dadl_bundle *result, const dadl_message *m)
+{
+    if (m->level == DADL_NOTE) {
+        dadl_put_text(cx, result, dadl_format(cx, "note_%s", m->code),
+                      dadl_spell(m->text, (char[DADL_MESSAGE_SIZE]){0}));
+    }
+}
+
+static void collect_records(dadl_context *cx, const dadl_fitted *fitted, const dadl_trial *trial,
                             dadl_bundle *result)
 {
-    for (size_t i = 0; i < model->parts->count; i++) {
-        const dadl_entry *entry = model->parts->entries[i];
-        const char *trace = after(entry->name, "trace_");
-        const char *guess = after(entry->name, "guess_");
-        if (trace) {
-            dadl_put(cx, result, trace, entry->matrix);
-        } else if (guess) {
-            dadl_put(cx, result, dadl_format(cx, "%s_by_round", guess),
-                     percent_right(cx, entry->matrix, trial->unlabelled_truth,
-                                   dadl_target(&trial->problem)->unlabelled->size1,
-                                   trial->problem.classes));
-        } else if (after(entry->name, "set_") || after(entry->name, "note_")) {
-            dadl_put_entry(cx, result, entry);
-        }
+    const dadl_model *model = fitted->adapted->model;
+    const dadl_parameter *p = NULL;
+    for (size_t i = 0; (p = dadl_parameter_at(model->method, i)); i++) {
+        dadl_put_text(cx, result, dadl_format(cx, "set_%s", p->name), model->settings[i]);
+    }
+    for (size_t k = 0; k < fitted->messages->count; k++) {
+        put_note(cx, result, fitted->messages->messages[k]);
+    }
+    for (size_t k = 0; k < model->traces->count; k++) {
+        dadl_put_entry(cx, result, model->traces->entries[k]);
+    }
+    for (size_t k = 0; k < model->guesses->count; k++) {
+        const dadl_entry *guesses = model->guesses->entries[k];
+        dadl_put(cx, result, dadl_format(cx, "%s_by_round", guesses->name),
+                 percent_right(cx, guesses->matrix, trial->unlabelled_truth,
+                               dadl_target(&trial->problem)->unlabelled->size1,
+                               trial->problem.classes));
     }
 }
 
@@ -78,34 +141,35 @@ static void judge_confidence(dadl_context *cx, const gsl_matrix *probabilities, 
     dadl_put_number(cx, result, "confidence_gap", found.confidence_gap);
 }
 
-static void train_and_score(dadl_context *cx, dadl_model *model, const dadl_trial *trial,
-                            dadl_bundle *result)
+static const dadl_model *fit_and_score(dadl_context *cx, dadl_model *settings,
+                                       const dadl_trial *trial, const dadl_inputs *inputs,
+                                       dadl_bundle *result)
 {
     const double started = cpu_seconds();
-    if (trial->axis_count > 0) {
-        dadl_search(cx, model, &trial->problem, trial->axes, trial->axis_count, trial->seed);
-    }
-    dadl_train(cx, model, &trial->problem, trial->seed);
-    if (trial->calibrate) {
-        dadl_calibrate(cx, model, &trial->problem, trial->seed);
-    }
-    const size_t rows = trial->test.x->size1;
-    const gsl_matrix *scores = dadl_score(cx, model, trial->test.x);
-    const size_t *predicted = dadl_best(cx, scores);
+    const dadl_recipe recipe = {settings, trial->axes, trial->axis_count, trial->seed,
+                                trial->calibrate};
+    const dadl_fitted fitted = dadl_fit_inputs(cx, inputs, &recipe);
+    const dadl_model *model = fitted.adapted->model;
+    const dadl_table test = table_of(trial, fitted.sources, trial->test.x);
+    const dadl_routed routed = dadl_route(cx, &fitted, &(dadl_options){0}, &test, fitted.sources);
+    const dadl_answers answers = dadl_answer(cx, &routed);
+    const size_t *predicted = answers.classes;
+    const size_t rows = test.x->size1;
     dadl_put_text(cx, result, "seconds", dadl_format(cx, "%.4f", cpu_seconds() - started));
-    collect_records(cx, model, trial, result);
+    collect_records(cx, &fitted, trial, result);
     const dadl_label_scores found =
         dadl_score_labels(cx, trial->test.y, predicted, rows, trial->problem.classes);
     dadl_put_number(cx, result, "accuracy", found.accuracy);
     dadl_put_number(cx, result, "balanced_accuracy", found.balanced_accuracy);
     dadl_put_number(cx, result, "macro_f1", found.macro_f1);
     if (trial->calibrate) {
-        judge_confidence(cx, dadl_calibrated(cx, model, scores), trial->test.y, predicted, result);
+        judge_confidence(cx, answers.probabilities, trial->test.y, predicted, result);
     }
     const unsigned long long digest = XXH3_64bits(predicted, rows * sizeof *predicted);
     dadl_put_text(cx, result, "predictions", dadl_format(cx, "%016llx", digest));
     const bool any = dadl_target(&trial->problem)->unlabelled->size1 > 0;
     dadl_put_text(cx, result, "unlabelled", any && dadl_sees_unlabelled(cx, model) ? "yes" : "no");
+    return model;
 }
 
 static void write_entry(FILE *out, const dadl_entry *entry)
@@ -156,16 +220,23 @@ static const char *as_lua(dadl_context *cx, const dadl_bundle *result)
     return text;
 }
 
-const char *dadl_run_trial(dadl_context *cx, dadl_model *model, dadl_probe *probe,
+const char *dadl_run_trial(dadl_context *cx, dadl_model *settings, dadl_probe *probe,
                            const dadl_trial *trial)
 {
     dadl_bundle *result = dadl_bundle_new(cx);
-    const dadl_trial encoded = dadl_encode_trial(cx, trial, result);
-    if (model) {
-        train_and_score(cx, model, &encoded, result);
+    dadl_log *said = dadl_log_new(cx);
+    dadl_log *outer = dadl_listen(cx, said);
+    const dadl_inputs inputs = inputs_of(cx, trial);
+    dadl_listen(cx, outer);
+    for (size_t k = 0; k < said->count; k++) {
+        if (strcmp(said->messages[k]->code, "columns") == 0) {
+            put_note(cx, result, said->messages[k]);
+        }
     }
+    const dadl_model *model = settings ? fit_and_score(cx, settings, trial, &inputs, result) : NULL;
     if (probe) {
-        probe(cx, model, &encoded, result);
+        const dadl_trial plain = as_encoded(cx, trial, &inputs);
+        probe(cx, model, &plain, result);
     }
     return as_lua(cx, result);
 }

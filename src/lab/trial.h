@@ -2,8 +2,7 @@
 #ifndef DADL_LAB_TRIAL_H
 #define DADL_LAB_TRIAL_H
 
-#include "data/table.h"
-#include "eval/search.h"
+#include "pipeline/predict.h"
 
 typedef struct {
     dadl_problem problem;           /* raw rows: all that the method is given */
@@ -28,13 +27,13 @@ typedef void dadl_probe(dadl_context *cx, const dadl_model *model, const dadl_tr
 #include "lab/probes.def"
 #undef PROBE
 
-/* The trial with finite numbers for rows.  As for a user, the values that fill gaps and the lists
- * of categories come from the rows of the problem.  Adds `note_columns` to the result. */
-dadl_trial dadl_encode_trial(dadl_context *cx, const dadl_trial *trial, dadl_bundle *result);
+/* The trial with finite numbers for rows, as the pipeline makes them for a method.  As for a user,
+ * the values that fill gaps and the lists of categories come from the rows of the problem. */
+dadl_trial dadl_encode_trial(dadl_context *cx, const dadl_trial *trial);
 
-/* Encodes the rows, trains the model and returns the result as the text of a Lua table.  Either the
- * model or the probe may be NULL. */
-const char *dadl_run_trial(dadl_context *cx, dadl_model *model, dadl_probe *probe,
+/* Fits a model with these settings through the pipeline, scores it, and returns the result as the
+ * text of a Lua table.  Either the settings or the probe may be NULL. */
+const char *dadl_run_trial(dadl_context *cx, dadl_model *settings, dadl_probe *probe,
                            const dadl_trial *trial);
 
 #endif

@@ -41,35 +41,34 @@ gsl_matrix *dadl_nearest(dadl_context *cx, const gsl_matrix *gallery, const size
     return scores;
 }
 
-/* Keeps the gallery class by class, each as a k-d tree, and their sizes as `gallery_trees`. */
-static void store_trees(dadl_context *cx, dadl_model *model, const gsl_matrix *gallery,
-                        const size_t *y)
+dadl_gallery dadl_gallery_of(dadl_context *cx, const gsl_matrix *rows, const size_t *y,
+                             size_t classes)
 {
-    const dadl_mark mark = dadl_enter(cx);
-    gsl_matrix *trees = dadl_zeros(cx, gallery->size1, gallery->size2);
-    gsl_matrix *sizes = dadl_zeros(cx, 1, dadl_classes(cx, model));
-    for (size_t c = 0, first = 0; c < sizes->size2; c++) {
-        gsl_matrix *rows = dadl_class_rows(cx, gallery, y, c);
-        dadl_kd_arrange(cx, rows);
-        dadl_assign(cx, dadl_rows(cx, trees, first, rows->size1), rows);
-        sizes->data[c] = (double)rows->size1;
-        first += rows->size1;
+    if (rows->size2 == 0 || rows->size2 > TREE_FEATURES || rows->size1 < TREE_ROWS * classes) {
+        return (dadl_gallery){rows, y};
     }
-    dadl_put(cx, model->parts, "gallery", trees);
-    dadl_put(cx, model->parts, "gallery_trees", sizes);
-    dadl_leave(cx, mark);
+    const dadl_gallery gallery = {dadl_zeros(cx, rows->size1, rows->size2),
+                                  .sizes = dadl_class_counts(cx, y, rows->size1, classes)};
+    const dadl_mark mark = dadl_enter(cx);
+    for (size_t c = 0, first = 0; c < classes; first += gallery.sizes[c++]) {
+        gsl_matrix *tree = dadl_class_rows(cx, rows, y, c);
+        dadl_kd_arrange(cx, tree);
+        dadl_assign(cx, dadl_rows(cx, gallery.rows, first, tree->size1), tree);
+        dadl_leave(cx, mark);
+    }
+    return gallery;
 }
 
-static gsl_matrix *score_trees(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+gsl_matrix *dadl_gallery_scores(dadl_context *cx, const dadl_gallery *gallery, size_t classes,
+                                const gsl_matrix *x)
 {
-    const gsl_matrix *trees = dadl_get(cx, model->parts, "gallery");
-    const gsl_matrix *stored = dadl_get(cx, model->parts, "gallery_trees");
-    gsl_matrix *scores = dadl_zeros(cx, x->size1, dadl_classes(cx, model));
-    dadl_require_shape(cx, stored, 1, scores->size2);
-    dadl_require_shape(cx, x, x->size1, DADL_MAX(trees->size2, 1));
-    const size_t *sizes = dadl_labels_from_matrix(cx, stored, trees->size1 + 1);
-    for (size_t c = 0, first = 0; c < scores->size2; first += sizes[c++]) {
-        const gsl_matrix *tree = dadl_rows(cx, trees, first, sizes[c]);
+    if (!gallery->sizes) {
+        return dadl_nearest(cx, gallery->rows, gallery->y, classes, x);
+    }
+    gsl_matrix *scores = dadl_zeros(cx, x->size1, classes);
+    dadl_require_shape(cx, x, x->size1, DADL_MAX(gallery->rows->size2, 1));
+    for (size_t c = 0, first = 0; c < classes; first += gallery->sizes[c++]) {
+        const gsl_matrix *tree = dadl_rows(cx, gallery->rows, first, gallery->sizes[c]);
         for (size_t i = 0; i < x->size1; i++) {
             DADL_AT(scores, i, c) = fmax(-dadl_kd_distance2(tree, dadl_row(x, i)), DADL_IMPOSSIBLE);
         }
@@ -77,26 +76,15 @@ static gsl_matrix *score_trees(dadl_context *cx, const dadl_model *model, const 
     return scores;
 }
 
-void dadl_nearest_store(dadl_context *cx, dadl_model *model, const gsl_matrix *gallery,
-                        const size_t *y)
+void dadl_archive_gallery(const dadl_archive *a, dadl_gallery *gallery, size_t classes)
 {
-    if (gallery->size2 > 0 && gallery->size2 <= TREE_FEATURES &&
-        gallery->size1 >= TREE_ROWS * dadl_classes(cx, model)) {
-        store_trees(cx, model, gallery, y);
-        return;
+    dadl_archive_matrix(a, "gallery", &gallery->rows);
+    const size_t rows = gallery->rows->size1;
+    const bool trees = dadl_archive_has(a, "gallery_trees", gallery->sizes);
+    size_t count = trees ? classes : rows;
+    dadl_archive_indices(a, trees ? "gallery_trees" : "gallery_labels",
+                         trees ? &gallery->sizes : &gallery->y, &count, trees ? rows + 1 : classes);
+    if (count != (trees ? classes : rows)) {
+        dadl_fail(a->cx, "the model's gallery and its labels disagree; fit it again");
     }
-    dadl_put(cx, model->parts, "gallery", gallery);
-    dadl_put(cx, model->parts, "gallery_labels", dadl_labels_to_matrix(cx, y, gallery->size1));
-}
-
-gsl_matrix *dadl_nearest_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    if (dadl_find(model->parts, "gallery_trees")) {
-        return score_trees(cx, model, x);
-    }
-    const size_t classes = dadl_classes(cx, model);
-    const gsl_matrix *gallery = dadl_get(cx, model->parts, "gallery");
-    const gsl_matrix *labels = dadl_get(cx, model->parts, "gallery_labels");
-    dadl_require_shape(cx, labels, 1, gallery->size1);
-    return dadl_nearest(cx, gallery, dadl_labels_from_matrix(cx, labels, classes), classes, x);
 }

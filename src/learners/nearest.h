@@ -9,9 +9,17 @@
 gsl_matrix *dadl_nearest(dadl_context *cx, const gsl_matrix *gallery, const size_t *y,
                          size_t classes, const gsl_matrix *x);
 
-/* The same, with the gallery kept in a model as `gallery` and `gallery_labels`. */
-void dadl_nearest_store(dadl_context *cx, dadl_model *model, const gsl_matrix *gallery,
-                        const size_t *y);
-gsl_matrix *dadl_nearest_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x);
+/* A gallery as a model keeps it: with the rows' classes or, if `sizes` is set, class by class, each
+ * of so many rows and arranged as a k-d tree. */
+typedef struct {
+    const gsl_matrix *rows;
+    const size_t *y, *sizes;
+} dadl_gallery;
+
+dadl_gallery dadl_gallery_of(dadl_context *cx, const gsl_matrix *rows, const size_t *y,
+                             size_t classes);
+gsl_matrix *dadl_gallery_scores(dadl_context *cx, const dadl_gallery *gallery, size_t classes,
+                                const gsl_matrix *x);
+void dadl_archive_gallery(const dadl_archive *a, dadl_gallery *gallery, size_t classes);
 
 #endif

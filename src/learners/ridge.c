@@ -48,10 +48,9 @@ static gsl_matrix *dual_weights(dadl_context *cx, const gsl_matrix *k, dadl_doma
     return w;
 }
 
-void dadl_ridge_store(dadl_context *cx, dadl_model *model, size_t map, const dadl_lift *lift,
-                      dadl_domain training, double ridge)
+dadl_learner dadl_fit_ridge(dadl_context *cx, const dadl_lift *lift, dadl_domain training,
+                            size_t classes, double ridge)
 {
-    const size_t classes = dadl_classes(cx, model);
     const gsl_matrix *x = training.x;
     const gsl_matrix *w = NULL;
     ridge *= lift->unit;
@@ -66,8 +65,8 @@ void dadl_ridge_store(dadl_context *cx, dadl_model *model, size_t map, const dad
                           : dadl_identity(cx, x->size2);
         w = dadl_kernel_ridge_of_sums(cx, sums.scatter, sums.class_sums, among, ridge);
     }
-    dadl_map_store(cx, model, map, lift, w);
-    dadl_store_seen(cx, model, training.y, x->size1);
+    return (dadl_learner){.ridge = dadl_map_of_lift(lift, w),
+                          .class_counts = dadl_count_labels(cx, training.y, x->size1, classes)};
 }
 
 void dadl_ridge_fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
@@ -75,10 +74,6 @@ void dadl_ridge_fit(dadl_context *cx, dadl_model *model, const dadl_problem *pro
 {
     dadl_decide_kernel(cx, model, &training, 1, problem->histograms);
     const dadl_lift lift = dadl_lift_in_blocks(cx, model, training.x, rng);
-    dadl_ridge_store(cx, model, 0, &lift, training, dadl_real(cx, model, "ridge"));
-}
-
-gsl_matrix *dadl_ridge_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    return dadl_rule_out_unseen(cx, model, dadl_map_apply(cx, model, 0, x));
+    dadl_end_with_learner(
+        model, dadl_fit_ridge(cx, &lift, training, model->classes, dadl_real(cx, model, "ridge")));
 }

@@ -5,10 +5,10 @@
 
 dadl_view dadl_view_of(dadl_context *cx, const dadl_model *model, const dadl_domain *domain)
 {
-    const dadl_projection reduce = {
+    const dadl_map reduce = {
         dadl_mean_row(cx, domain->x),
         dadl_pca_share(cx, domain->x, dadl_real(cx, model, "variance")).vectors};
-    return (dadl_view){reduce, dadl_project(cx, reduce, domain->x), domain->y};
+    return (dadl_view){reduce, dadl_apply_map(cx, &reduce, domain->x), domain->y};
 }
 
 void dadl_two_views(dadl_context *cx, const dadl_model *model, const dadl_problem *problem,
@@ -78,15 +78,15 @@ gsl_matrix *dadl_positive_axes(dadl_context *cx, dadl_spectrum spectrum)
     return dadl_rows(cx, spectrum.vectors, 0, count);
 }
 
-static dadl_projection after_reduction(dadl_context *cx, const dadl_view *view,
-                                       const gsl_matrix *axes)
+static dadl_map after_reduction(dadl_context *cx, const dadl_view *view, const gsl_matrix *axes)
 {
-    return (dadl_projection){view->reduce.origin, dadl_mul(cx, axes, view->reduce.axes)};
+    return (dadl_map){view->reduce.origin, dadl_mul(cx, axes, view->reduce.axes)};
 }
 
 void dadl_views_store(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
                       const dadl_view views[2], const gsl_matrix *source, const gsl_matrix *target)
 {
-    dadl_projection_store(cx, model, problem, after_reduction(cx, &views[0], source),
-                          after_reduction(cx, &views[1], target), DADL_BY_ANGLE);
+    const dadl_map maps[] = {after_reduction(cx, &views[0], source),
+                             after_reduction(cx, &views[1], target)};
+    dadl_end_with_maps(cx, model, problem, dadl_rng(cx, 1), maps, 2, DADL_BY_ANGLE);
 }

@@ -5,7 +5,7 @@
 #define DADL_LEARNERS_VIEWS_H
 
 #include "core/linalg.h"
-#include "learners/projection.h"
+#include "learners/mapped.h"
 
 #define DADL_VARIANCE_PARAMETER                                                                    \
     {                                                                                              \
@@ -19,8 +19,8 @@
     }
 
 typedef struct {
-    dadl_projection reduce; /* to the principal coordinates */
-    const gsl_matrix *x;    /* the labelled rows in those coordinates, so centred */
+    dadl_map reduce;     /* to the principal coordinates */
+    const gsl_matrix *x; /* the labelled rows in those coordinates, so centred */
     const size_t *y;
 } dadl_view;
 

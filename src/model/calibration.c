@@ -15,7 +15,6 @@
 
 #include "core/labels.h"
 #include "core/progress.h"
-#include "core/text.h"
 #include "data/sample.h"
 
 #include <math.h>
@@ -112,23 +111,21 @@ static dadl_domain like_target(dadl_context *cx, const dadl_problem *problem, da
 static void score_fold(dadl_context *cx, evidence *e, size_t from, size_t fold)
 {
     dadl_problem problem = e->problem;
-    dadl_domain *domains = DADL_NEW(cx, dadl_domain, problem.sources + 1);
-    memcpy(domains, problem.domains, (problem.sources + 1) * sizeof *domains);
-    problem.domains = domains;
+    dadl_domain *domains = dadl_own_domains(cx, &problem);
     dadl_domain *target = &domains[problem.sources];
     dadl_domain held = dadl_hold_out(cx, dadl_rng(cx, e->seed), &domains[from], FOLDS, fold);
     held = dadl_unweighted(cx, dadl_rng(cx, e->seed), held);
     if (!e->from_target) {
         *target = like_target(cx, &e->problem, &held);
-        target->unlabelled = dadl_rows(cx, held.x, 0, 0);
+        dadl_set_unlabelled(target, dadl_rowset_block(cx, dadl_labelled_rows(&held), 0, 0));
         problem.shares = NULL;
     }
-    target->unlabelled = dadl_stack(cx, target->unlabelled, held.x);
+    dadl_add_unlabelled(cx, target, &held);
     if (held.x->size1 > 0) {
-        dadl_model *copy = dadl_model_like(cx, e->model);
-        dadl_train(cx, copy, &problem, e->seed);
+        const dadl_model *copy = dadl_trained_like(cx, e->model, &problem, e->seed);
         memcpy(e->y + e->scores->size1, held.y, held.x->size1 * sizeof *e->y);
-        e->scores = dadl_stack(cx, e->scores, dadl_score_within(cx, copy, &problem, held.x));
+        e->scores = dadl_stack(
+            cx, e->scores, dadl_score_rows(cx, copy, problem.sources, dadl_labelled_rows(&held)));
     }
 }
 
@@ -150,8 +147,8 @@ static void gather(dadl_context *cx, void *argument)
 
 void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *problem, uint64_t seed)
 {
+    model->calibrated = true;
     if (model->method->needs & DADL_GIVES_PROBABILITIES) {
-        dadl_put_number(cx, model->parts, "temperature", 1);
         return;
     }
     const dadl_mark mark = dadl_enter(cx);
@@ -160,22 +157,18 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
     const dadl_domain *target = dadl_target(&e.problem);
     e.from_target = spare_rows(cx, target, problem->classes) >= LEAST_ROWS;
     if (dadl_try(cx, gather, &e) && e.scores->size1 > 0) {
-        dadl_put_number(cx, model->parts, "temperature", dadl_fit_temperature(cx, e.scores, e.y));
-        dadl_model_note(
-            cx, model, "calibration",
-            dadl_format(cx, "probabilities are calibrated on %zu held-out %s", e.scores->size1,
-                        e.from_target ? "target rows"
-                                      : "source rows, and may be too sure of the target"));
+        model->temperature = dadl_fit_temperature(cx, e.scores, e.y);
+        dadl_note(cx, "calibration", NULL, "probabilities are calibrated on %zu held-out %s",
+                  e.scores->size1,
+                  e.from_target ? "target rows" : "source rows, and may be too sure of the target");
     } else {
         /* The model's own answers stand in for labels, which at least finds the scores' scale. */
-        const gsl_matrix *scores = dadl_score_within(
-            cx, model, problem,
-            dadl_sample_rows(cx, dadl_rng(cx, seed), dadl_all_rows(cx, target), LEAST_ROWS));
-        dadl_put_number(cx, model->parts, "temperature",
-                        dadl_fit_temperature(cx, scores, dadl_best(cx, scores)));
-        dadl_model_note(
-            cx, model, "calibration",
-            "probabilities are not calibrated: too few labelled rows could be held out");
+        const gsl_matrix *scores = dadl_score_rows(
+            cx, model, problem->sources,
+            dadl_rowset_sample(cx, dadl_rng(cx, seed), dadl_domain_rows(cx, target), LEAST_ROWS));
+        model->temperature = dadl_fit_temperature(cx, scores, dadl_best(cx, scores));
+        dadl_note(cx, "calibration", NULL,
+                  "probabilities are not calibrated: too few labelled rows could be held out");
     }
     dadl_leave(cx, mark);
 }
@@ -183,6 +176,6 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
 gsl_matrix *dadl_calibrated(dadl_context *cx, const dadl_model *model, const gsl_matrix *scores)
 {
     gsl_matrix *p = dadl_copy(cx, scores);
-    dadl_softmax(p, dadl_get_number(cx, model->parts, "temperature"));
+    dadl_softmax(p, model->temperature);
     return p;
 }

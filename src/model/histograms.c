@@ -5,7 +5,6 @@
 #include "model/histograms.h"
 
 #include "core/labels.h"
-#include "core/text.h"
 #include "data/sample.h"
 #include "features/kernel.h"
 #include "features/preprocess.h"
@@ -24,12 +23,11 @@ static const double RIDGE = 0.1; /* the controls' default */
 static const double NEAR_TIE = 0.15;
 
 /* Judged on labelled rows where there are any, so that test rows decide nothing. */
-static bool could_be_histograms(dadl_context *cx, const dadl_model *model,
-                                const dadl_problem *problem)
+static bool could_be_histograms(const dadl_problem *problem)
 {
     for (size_t d = 0; d <= problem->sources; d++) {
         const dadl_domain *domain = &problem->domains[d];
-        if (dadl_find(model->parts, dadl_format(cx, "encoder_values_%zu", d)) ||
+        if (problem->categories ||
             !dadl_are_histograms(domain->x->size1 ? domain->x : domain->unlabelled)) {
             return false;
         }
@@ -76,7 +74,7 @@ static bool like_bags_of_words(const gsl_matrix *x)
     return 2 * empty > x->size1 * x->size2 && empty + ones < x->size1 * x->size2;
 }
 
-static bool evidence_is_for(dadl_context *cx, dadl_model *model, const dadl_problem *problem)
+static bool evidence_is_for(dadl_context *cx, const dadl_problem *problem)
 {
     const dadl_domain *source = problem->domains;
     for (size_t d = 1; d < problem->sources; d++) {
@@ -87,25 +85,22 @@ static bool evidence_is_for(dadl_context *cx, dadl_model *model, const dadl_prob
                                     left_out_error(cx, &sample, problem->classes, "sqrt"));
     const double as_shares = left_out_error(cx, &sample, problem->classes, "sum,sqrt");
     const bool better = as_shares < as_they_are * (like_bags_of_words(sample.x) ? 1 + NEAR_TIE : 1);
-    dadl_model_note(
-        cx, model, "histograms",
-        dadl_format(cx,
-                    "the rows are %staken for histograms: on held-out source rows the error "
-                    "is %.3f with each row divided by its sum, and %.3f without%s; "
-                    "histograms=%s overrules this",
-                    better ? "" : "not ", as_shares, as_they_are,
-                    better && as_shares >= as_they_are
-                        ? ", which is near enough for rows of mostly zeros"
-                        : "",
-                    better ? "false" : "true"));
+    dadl_note(cx, "histograms", NULL,
+              "the rows are %staken for histograms: on held-out source rows the error "
+              "is %.3f with each row divided by its sum, and %.3f without%s; "
+              "histograms=%s overrules this",
+              better ? "" : "not ", as_shares, as_they_are,
+              better && as_shares >= as_they_are ? ", which is near enough for rows of mostly zeros"
+                                                 : "",
+              better ? "false" : "true");
     return better;
 }
 
 bool dadl_decide_histograms(dadl_context *cx, dadl_model *model, const dadl_problem *problem)
 {
     if (dadl_is(cx, model, "histograms", "auto")) {
-        const bool are = matters(cx, model) && could_be_histograms(cx, model, problem) &&
-                         evidence_is_for(cx, model, problem);
+        const bool are =
+            matters(cx, model) && could_be_histograms(problem) && evidence_is_for(cx, problem);
         dadl_set(cx, model, "histograms", are ? "true" : "false");
     }
     return dadl_flag(cx, model, "histograms");

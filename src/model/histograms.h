@@ -6,7 +6,7 @@
 
 /* Settles the parameter `histograms` from raw rows, and returns it.  Left at "auto" it is true only
  * if the rows could be histograms and a source's labels are predicted about as well when they are
- * taken so.  That test leaves its result as note_histograms. */
+ * taken so.  That test leaves a note. */
 bool dadl_decide_histograms(dadl_context *cx, dadl_model *model, const dadl_problem *problem);
 
 #endif

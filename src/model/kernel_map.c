@@ -11,7 +11,6 @@
 
 #include "core/limits.h"
 #include "core/linalg.h"
-#include "core/text.h"
 #include "features/preprocess.h"
 
 #include <math.h>
@@ -65,18 +64,6 @@ dadl_lift dadl_lift_in_blocks(dadl_context *cx, const dadl_model *model, const g
     return dadl_lift_with(cx, type, landmarks, x, rng);
 }
 
-dadl_lift dadl_lift_rows(dadl_context *cx, const dadl_model *model, const gsl_matrix *x,
-                         gsl_rng *rng)
-{
-    dadl_lift lift = dadl_lift_in_blocks(cx, model, x, rng);
-    if (!lift.rows) {
-        dadl_require_room(cx, "a kernel matrix", x->size1, lift.anchors->size1,
-                          "set fewer landmarks, or kernel=linear");
-        lift.rows = dadl_lift_block(cx, &lift, 0, x->size1);
-    }
-    return lift;
-}
-
 /* S^-1/2 V' and S from K = V S V', without the eigenvalues below a share of the largest. */
 static dadl_spectrum whitening(dadl_context *cx, const gsl_matrix *k, double share)
 {
@@ -125,45 +112,7 @@ gsl_matrix *dadl_axes_correlate(dadl_context *cx, const dadl_axes *axes, const g
     return dadl_mul_nt(cx, dadl_lift_correlate(cx, &axes->lift, y), axes->basis);
 }
 
-static const char *part(dadl_context *cx, const char *name, size_t number)
+dadl_map dadl_map_of_lift(const dadl_lift *lift, const gsl_matrix *weights)
 {
-    return dadl_format(cx, "%s_%zu", name, number);
-}
-
-void dadl_map_store(dadl_context *cx, dadl_model *model, size_t number, const dadl_lift *lift,
-                    const gsl_matrix *weights)
-{
-    dadl_put(cx, model->parts, part(cx, "weights", number), weights);
-    dadl_put_number(cx, model->parts, part(cx, "unit", number), lift->unit);
-    dadl_put_text(cx, model->parts, part(cx, "kernel", number), dadl_kernel_name(cx, lift->kernel));
-    if (lift->anchors) {
-        dadl_put(cx, model->parts, part(cx, "anchors", number), lift->anchors);
-        dadl_put_number(cx, model->parts, part(cx, "gamma", number), lift->kernel.gamma);
-    }
-}
-
-gsl_matrix *dadl_map_apply(dadl_context *cx, const dadl_model *model, size_t number,
-                           const gsl_matrix *x)
-{
-    const dadl_mark mark = dadl_enter(cx);
-    const char *own = part(cx, "kernel", number); /* which the first models lack */
-    const char *name = dadl_find(model->parts, own) ? dadl_get_text(cx, model->parts, own)
-                                                    : dadl_setting(cx, model, "kernel");
-    dadl_kernel kernel = dadl_kernel_named(cx, name, 1);
-    if (kernel.type != DADL_KERNEL_LINEAR) {
-        kernel.gamma = dadl_get_number(cx, model->parts, part(cx, "gamma", number));
-        const gsl_matrix *anchors = dadl_get(cx, model->parts, part(cx, "anchors", number));
-        x = dadl_kernel_matrix(cx, kernel, x, anchors);
-    }
-    const gsl_matrix *weights = dadl_get(cx, model->parts, part(cx, "weights", number));
-    return dadl_keep(cx, mark, dadl_mul_nt(cx, x, weights));
-}
-
-gsl_matrix *dadl_map_weights(dadl_context *cx, const dadl_model *model, size_t number,
-                             double *length)
-{
-    *length = sqrt(dadl_get_number(cx, model->parts, part(cx, "unit", number)));
-    gsl_matrix *weights = dadl_copy(cx, dadl_get(cx, model->parts, part(cx, "weights", number)));
-    dadl_scale(weights, *length);
-    return weights;
+    return (dadl_map){.axes = weights, .anchors = lift->anchors, .kernel = lift->kernel};
 }

@@ -7,6 +7,7 @@
 #define DADL_MODEL_KERNEL_MAP_H
 
 #include "features/lift.h"
+#include "features/map.h"
 #include "model/method.h"
 
 /* Rows for a method's table of parameters. */
@@ -36,14 +37,12 @@ void dadl_decide_kernel(dadl_context *cx, dadl_model *model, const dadl_domain *
 /* How many of so many rows are anchors when `landmarks` is "auto". */
 size_t dadl_usual_landmarks(size_t rows);
 
-/* Lifts training rows: with this kernel and at most so many anchors; as the model's settings say;
- * and likewise, but with `rows` held however large.  The result may share memory with x. */
+/* Lifts training rows: with this kernel and at most so many anchors; as the model's settings say.
+ * The result may share memory with x. */
 dadl_lift dadl_lift_with(dadl_context *cx, dadl_kernel_type type, size_t landmarks,
                          const gsl_matrix *x, gsl_rng *rng);
 dadl_lift dadl_lift_in_blocks(dadl_context *cx, const dadl_model *model, const gsl_matrix *x,
                               gsl_rng *rng);
-dadl_lift dadl_lift_rows(dadl_context *cx, const dadl_model *model, const gsl_matrix *x,
-                         gsl_rng *rng);
 
 dadl_axes dadl_principal_axes(dadl_context *cx, dadl_lift lift);
 
@@ -51,14 +50,7 @@ dadl_axes dadl_principal_axes(dadl_context *cx, dadl_lift lift);
 gsl_matrix *dadl_axes_project(dadl_context *cx, const dadl_axes *axes, const gsl_matrix *g);
 gsl_matrix *dadl_axes_correlate(dadl_context *cx, const dadl_axes *axes, const gsl_matrix *y);
 
-/* Keeps a map, with weights of shape n x m, in a model under a number; applies it to rows. */
-void dadl_map_store(dadl_context *cx, dadl_model *model, size_t number, const dadl_lift *lift,
-                    const gsl_matrix *weights);
-gsl_matrix *dadl_map_apply(dadl_context *cx, const dadl_model *model, size_t number,
-                           const gsl_matrix *x);
-
-/* The weights of a kept map, for the kernel divided by its unit; and the root of that unit. */
-gsl_matrix *dadl_map_weights(dadl_context *cx, const dadl_model *model, size_t number,
-                             double *length);
+/* The map whose weights on the lifted rows are these, of shape n x m. */
+dadl_map dadl_map_of_lift(const dadl_lift *lift, const gsl_matrix *weights);
 
 #endif

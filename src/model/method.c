@@ -1,36 +1,39 @@
 #include "model/method.h"
 
-#include "core/text.h"
+#include "core/labels.h"
 
-size_t dadl_classes(dadl_context *cx, const dadl_model *model)
+gsl_matrix *dadl_count_labels(dadl_context *cx, const size_t *y, size_t rows, size_t classes)
 {
-    return dadl_get_count(cx, model->parts, "classes");
+    return dadl_labels_to_matrix(cx, dadl_class_counts(cx, y, rows, classes), classes);
 }
 
-size_t dadl_sources(dadl_context *cx, const dadl_model *model)
+gsl_matrix *dadl_rule_out_unseen(dadl_context *cx, const gsl_matrix *counts, gsl_matrix *scores)
 {
-    const gsl_matrix *widths = dadl_get(cx, model->parts, "widths");
-    dadl_require_shape(cx, widths, 1, DADL_MAX(widths->size2, 2));
-    return widths->size2 - 1;
-}
-
-size_t dadl_version_of(dadl_context *cx, const dadl_model *model)
-{
-    return dadl_find(model->parts, "version") ? dadl_get_count(cx, model->parts, "version") : 0;
+    if (!counts) {
+        return scores;
+    }
+    dadl_require_shape(cx, counts, 1, scores->size2);
+    for (size_t c = 0; c < scores->size2; c++) {
+        for (size_t i = 0; counts->data[c] == 0 && i < scores->size1; i++) {
+            DADL_AT(scores, i, c) = DADL_IMPOSSIBLE;
+        }
+    }
+    return scores;
 }
 
 void dadl_record(dadl_context *cx, dadl_model *model, const char *name, double value)
 {
-    dadl_append(cx, model->parts, dadl_format(cx, "trace_%s", name),
-                dadl_matrix_of(cx, 1, 1, &value));
+    dadl_append(cx, model->traces, name, dadl_matrix_of(cx, 1, 1, &value));
 }
 
-void dadl_model_note(dadl_context *cx, dadl_model *model, const char *name, const char *text)
+void dadl_record_guesses(dadl_context *cx, dadl_model *model, const char *name,
+                         const gsl_matrix *guesses)
 {
-    dadl_put_text(cx, model->parts, dadl_format(cx, "note_%s", name), text);
+    dadl_append(cx, model->guesses, name, guesses);
 }
 
-void dadl_caution(dadl_context *cx, dadl_model *model, const char *name, const char *text)
+void dadl_record_detail(dadl_context *cx, dadl_model *model, const char *name,
+                        const gsl_matrix *detail)
 {
-    dadl_put_text(cx, model->parts, dadl_format(cx, "warning_%s", name), text);
+    dadl_put(cx, model->details, name, detail);
 }

@@ -3,9 +3,9 @@
 #ifndef DADL_MODEL_METHOD_H
 #define DADL_MODEL_METHOD_H
 
-#include "core/bundle.h"
+#include "core/message.h"
 #include "core/random.h"
-#include "data/problem.h"
+#include "features/outliers.h"
 #include "model/settings.h"
 
 /* What a method asks of a problem.  dadl_train() refuses what does not fit before `fit` runs. */
@@ -27,21 +27,33 @@ typedef enum { DADL_ADAPTS, DADL_CONTROL } dadl_role;
 
 typedef struct dadl_method dadl_method;
 
-/* A method, its settings and, once trained, all that it learned.  Besides the method's own
- * entries, `parts` holds `version`, `classes`, `widths`, `set_<parameter>`,
- * `preprocess_<domain>`, the entries of wild.h and, if `fit_sparse` made it, `sparse`.
- *  A method that estimates the target's class shares keeps them as `shares`.
- *
- * Four kinds of entry also reach the results of an experiment:
- *   trace_<name>  one number a round, from dadl_record();
- *   guess_<name>  a row a round, with a class for each unlabelled target row, or -1 for no
- *                 guess; the harness, which has the labels, turns it into percent correct;
- *   note_<name>   a text for the user, such as why the method stopped;
- *   warning_<name>  likewise, of a reason to doubt the answers. */
+/* A method, its settings and, once trained, all that it learned. */
 struct dadl_model {
     const dadl_method *method;
-    dadl_bundle *parts;
-    const struct dadl_encoder *encoder; /* of a model for people's own data */
+    const char **settings; /* the value of each parameter: see settings.h */
+
+    /* What dadl_train() finds for any method.  The target is domain number `sources`. */
+    size_t classes, sources;
+    const size_t *widths; /* of each domain */
+    bool sparse;          /* whether `fit_sparse` made the state */
+    dadl_outlier_rule outliers;
+    const gsl_matrix **preprocess; /* what each domain's preprocessing learned */
+    const gsl_matrix
+        *class_counts; /* of the rows it learned from; a class of none is never given */
+
+    /* What `fit` sets. */
+    void *state;              /* the method's own struct */
+    const gsl_matrix *shares; /* 1 x classes: the target's class priors, if it estimates them */
+    bool holds_rows;          /* whether training rows can be read from the state */
+
+    /* Probabilities are softmax(scores / temperature): see calibration.h. */
+    double temperature;
+    bool calibrated;
+
+    /* For people and experiments, and never read back: see the end of this file. */
+    dadl_bundle *traces, *guesses, *details;
+
+    dadl_bundle *memory; /* owns all of the above */
 };
 
 struct dadl_method {
@@ -49,7 +61,6 @@ struct dadl_method {
     const char *summary;  /* one line */
     const char *citation; /* or NULL */
     dadl_role role;
-    unsigned version; /* of its saved parts, from 0; `score` reads every earlier one too */
     unsigned needs;
     const dadl_parameter *parameters; /* ended by {0}; or NULL */
 
@@ -57,12 +68,18 @@ struct dadl_method {
     const char *preprocess_histograms;
     const char *preprocess_others;
 
-    /* Learns from preprocessed rows, and stores all that `score` will need in model->parts. */
+    /* The state is a struct of this size, which starts zeroed.  `archive` lists its fields, as
+     * core/archive.h shows; those are all that outlives `fit`. */
+    size_t state_size;
+    void (*archive)(const dadl_archive *a, dadl_model *model);
+
+    /* Learns from preprocessed rows, and fills model->state.  It speaks through core/message.h. */
     void (*fit)(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng);
 
-    /* rows x classes finite scores of preprocessed target rows, higher for likelier classes.
+    /* rows x classes finite scores of a domain's preprocessed rows, higher for likelier classes.
      * A row's scores do not depend on the other rows. */
-    gsl_matrix *(*score)(dadl_context *cx, const dadl_model *model, const gsl_matrix *x);
+    gsl_matrix *(*score)(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x);
 
     /* Optional: preprocessed rows of any domain, in the space that the domains share. */
     gsl_matrix *(*embed)(dadl_context *cx, const dadl_model *model, size_t domain,
@@ -72,7 +89,8 @@ struct dadl_method {
      * "auto", `preprocess` is then "none".  Other methods get such rows dense, or refuse them. */
     void (*fit_sparse)(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
                        gsl_rng *rng);
-    gsl_matrix *(*score_sparse)(dadl_context *cx, const dadl_model *model, const dadl_sparse *x);
+    gsl_matrix *(*score_sparse)(dadl_context *cx, const dadl_model *model, size_t domain,
+                                const dadl_sparse *x);
 };
 
 /* Scaling each domain by itself is a way of adapting, so a control does not unless it is told to.
@@ -85,16 +103,23 @@ static inline bool dadl_prefers_shared_scaling(const dadl_method *method)
 /* The score of a class that a method has no sample of. */
 #define DADL_IMPOSSIBLE (-1e30)
 
-/* Of a trained model.  The target is domain number dadl_sources(). */
-size_t dadl_classes(dadl_context *cx, const dadl_model *model);
-size_t dadl_sources(dadl_context *cx, const dadl_model *model);
+/* 1 x classes: how many labels fall in each. */
+gsl_matrix *dadl_count_labels(dadl_context *cx, const size_t *y, size_t rows, size_t classes);
 
-/* The version of the method that wrote the model's parts. */
-size_t dadl_version_of(dadl_context *cx, const dadl_model *model);
+/* Sets the scores of the classes with a count of 0 to DADL_IMPOSSIBLE, and returns `scores`.  With
+ * NULL counts it does nothing. */
+gsl_matrix *dadl_rule_out_unseen(dadl_context *cx, const gsl_matrix *counts, gsl_matrix *scores);
 
-/* Appends to the series trace_<name>; sets the text note_<name>; sets the text warning_<name>. */
+/* Appends a number to a named series, which an experiment can show, and a model's file keeps. */
 void dadl_record(dadl_context *cx, dadl_model *model, const char *name, double value);
-void dadl_model_note(dadl_context *cx, dadl_model *model, const char *name, const char *text);
-void dadl_caution(dadl_context *cx, dadl_model *model, const char *name, const char *text);
+
+/* Appends a round's guesses to a named series: a class for each unlabelled target row, or -1.  An
+ * experiment, which has the labels, turns them into percent correct.  They are not saved. */
+void dadl_record_guesses(dadl_context *cx, dadl_model *model, const char *name,
+                         const gsl_matrix *guesses);
+
+/* Puts a by-product of fitting in the model's file, for people to look at. */
+void dadl_record_detail(dadl_context *cx, dadl_model *model, const char *name,
+                        const gsl_matrix *detail);
 
 #endif

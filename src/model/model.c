@@ -1,12 +1,13 @@
 #include "model/model.h"
 
+#include "core/limits.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "data/sample.h"
 #include "features/preprocess.h"
 #include "model/histograms.h"
-#include "model/wild.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum {
@@ -23,7 +24,13 @@ enum {
 dadl_model *dadl_model_new(dadl_context *cx, const dadl_method *method)
 {
     dadl_model *model = DADL_NEW(cx, dadl_model, 1);
-    *model = (dadl_model){method, dadl_bundle_new(cx)};
+    *model = (dadl_model){method,
+                          DADL_NEW(cx, const char *, dadl_parameter_count(method) + 1),
+                          .temperature = 1,
+                          .traces = dadl_bundle_new(cx),
+                          .guesses = dadl_bundle_new(cx),
+                          .details = dadl_bundle_new(cx),
+                          .memory = dadl_bundle_new(cx)};
     const dadl_parameter *p = NULL;
     for (size_t i = 0; (p = dadl_parameter_at(method, i)); i++) {
         dadl_set(cx, model, p->name, p->preset);
@@ -45,6 +52,7 @@ const char *dadl_unsuitable(dadl_context *cx, const dadl_method *method,
                             const dadl_problem *problem)
 {
     const dadl_domain *target = dadl_target(problem);
+    const size_t width = dadl_width(problem, problem->sources);
     if (problem->sources == 0 || problem->classes < 2) {
         return "adaptation needs at least one source and two classes";
     }
@@ -59,20 +67,20 @@ const char *dadl_unsuitable(dadl_context *cx, const dadl_method *method,
                            method->name);
     }
     for (size_t d = 0; d < problem->sources; d++) {
-        const gsl_matrix *x = problem->domains[d].x;
+
         if (method->needs & DADL_NEEDS_PAIRS && (problem->domains[d].weights || target->weights)) {
             return dadl_format(cx, "%s pairs rows and cannot weigh them; leave out the weights",
                                method->name);
         }
-        if (x->size1 == 0) {
+        if (problem->domains[d].x->size1 == 0) {
             return dadl_format(cx, "source %zu has no labelled rows; label it or leave it out",
                                d + 1);
         }
-        if (method->needs & DADL_NEEDS_EQUAL_WIDTHS && x->size2 != target->x->size2) {
+        if (method->needs & DADL_NEEDS_EQUAL_WIDTHS && dadl_width(problem, d) != width) {
             return dadl_format(cx,
                                "%s needs the same features in every domain, but source %zu has %zu "
                                "and the target has %zu; use sddl or bridge with some target labels",
-                               method->name, d + 1, x->size2, target->x->size2);
+                               method->name, d + 1, dadl_width(problem, d), width);
         }
     }
     return NULL;
@@ -90,9 +98,8 @@ static void require_suitable(dadl_context *cx, const dadl_method *method,
 /* Leaves out rows of no weight, and draws the rest for a method that cannot weigh them. */
 static void apply_weights(dadl_context *cx, dadl_model *model, dadl_problem *problem, gsl_rng *rng)
 {
-    dadl_domain *domains = DADL_NEW(cx, dadl_domain, problem->sources + 1);
+    dadl_domain *domains = dadl_own_domains(cx, problem);
     for (size_t d = 0; d <= problem->sources; d++) {
-        domains[d] = problem->domains[d];
         if (!domains[d].weights) {
             continue;
         }
@@ -103,16 +110,43 @@ static void apply_weights(dadl_context *cx, dadl_model *model, dadl_problem *pro
         domains[d] = dadl_flagged(cx, &domains[d], counts, true);
         if (!(model->method->needs & DADL_USES_WEIGHTS)) {
             domains[d] = dadl_unweighted(cx, rng, domains[d]);
-            dadl_model_note(
-                cx, model, "weights",
-                dadl_format(cx,
-                            "%s takes no weights, so each domain's labelled rows are drawn "
-                            "in proportion to them",
-                            model->method->name));
+            dadl_note(cx, "weights", NULL,
+                      "%s takes no weights, so each domain's labelled rows are drawn "
+                      "in proportion to them",
+                      model->method->name);
         }
     }
-    problem->domains = domains;
     require_suitable(cx, model->method, problem);
+}
+
+/* Of the labelled rows that the method learns from. */
+static const gsl_matrix *count_classes(dadl_context *cx, unsigned needs,
+                                       const dadl_problem *problem)
+{
+    gsl_matrix *counts = dadl_zeros(cx, 1, problem->classes);
+    const size_t end = problem->sources + !(needs & DADL_IGNORES_TARGET_LABELS);
+    for (size_t d = needs & DADL_IGNORES_SOURCES ? problem->sources : 0; d < end; d++) {
+        for (size_t i = 0; i < problem->domains[d].x->size1; i++) {
+            counts->data[problem->domains[d].y[i]]++;
+        }
+    }
+    return counts;
+}
+
+/* The method never saw the outliers, so its guesses get -1 in their places. */
+static void place_guesses(dadl_context *cx, dadl_bundle *guesses, const bool *outliers, size_t rows)
+{
+    for (size_t k = 0; k < guesses->count; k++) {
+        const gsl_matrix *made = guesses->entries[k]->matrix;
+        gsl_matrix *all = dadl_zeros(cx, made->size1, rows);
+        for (size_t round = 0; round < all->size1; round++) {
+            for (size_t i = 0, at = 0; i < rows; i++) {
+                DADL_AT(all, round, i) =
+                    outliers[i] || at == made->size2 ? -1 : DADL_AT(made, round, at++);
+            }
+        }
+        dadl_put(cx, guesses, guesses->entries[k]->name, all);
+    }
 }
 
 static void train_dense(dadl_context *cx, dadl_model *model, const dadl_problem *raw, gsl_rng *rng)
@@ -123,56 +157,119 @@ static void train_dense(dadl_context *cx, dadl_model *model, const dadl_problem 
             dadl_fail(cx, "domain %zu holds a value that is not a finite number", d + 1);
         }
     }
-    bool **wild = dadl_find_wild(cx, model, raw);
+    model->outliers = dadl_fit_outlier_rule(cx, raw, dadl_is(cx, model, "wild", "drop"));
     const dadl_mark mark = dadl_enter(cx);
-    dadl_problem problem = dadl_without_wild(cx, raw, wild);
+    dadl_problem problem =
+        dadl_without_outliers(cx, raw, dadl_outliers_of(cx, &model->outliers, raw));
     const bool histograms = dadl_decide_histograms(cx, model, &problem);
     dadl_leave(cx, mark);
     const char *steps =
         dadl_decide(cx, model, "preprocess",
                     histograms ? method->preprocess_histograms : method->preprocess_others);
-    if (histograms && dadl_preprocess_ignores_size(cx, steps)) {
-        dadl_spare_large_counts(cx, model, raw, wild);
+    if (histograms && dadl_preprocess_ignores_size(cx, steps) &&
+        model->outliers.which == DADL_ALL_FAR_ROWS) { /* a large count is then no outlier */
+        model->outliers.which = DADL_NEGATIVE_FAR_ROWS;
     }
-    problem = dadl_without_wild(cx, raw, wild);
+    bool **outliers = dadl_outliers_of(cx, &model->outliers, raw);
+    problem = dadl_without_outliers(cx, raw, outliers);
     apply_weights(cx, model, &problem, rng);
     problem.histograms = histograms;
     problem.domains = dadl_scale_domains(cx, model, &problem);
+    model->class_counts = count_classes(cx, method->needs, &problem);
     method->fit(cx, model, &problem, rng);
-    dadl_record_wild(cx, model, raw, wild);
+    const dadl_domain *target = dadl_target(raw);
+    place_guesses(cx, model->guesses, outliers[raw->sources] + target->x->size1,
+                  target->unlabelled->size1);
 }
 
-static bool stays_sparse(dadl_context *cx, const dadl_model *model, const dadl_sparse *all)
+static bool stays_sparse(dadl_context *cx, const dadl_model *model, const dadl_problem *problem)
 {
-    const size_t cells = all ? all->rows * all->columns : 0;
-    return model->method->fit_sparse && cells > SPARSE_CELLS && all->columns > SPARSE_WIDTH &&
-           cells > CELLS_AN_ENTRY * all->starts[all->rows] &&
+    size_t cells = 0;
+    size_t entries = 0;
+    for (const dadl_domain *d = problem->domains; d <= dadl_target(problem) && d->sparse_x; d++) {
+        cells += dadl_row_count(d) * d->sparse_x->columns;
+        entries += d->sparse_x->starts[d->x->size1];
+        entries += d->sparse_unlabelled->starts[d->unlabelled->size1];
+    }
+    return model->method->fit_sparse && cells > SPARSE_CELLS && model->widths[0] > SPARSE_WIDTH &&
+           cells > CELLS_AN_ENTRY * entries &&
            (dadl_is(cx, model, "preprocess", "auto")
                 ? !dadl_is(cx, model, "scaling", "per-domain") ||
                       !dadl_prefers_shared_scaling(model->method)
                 : !dadl_preprocess_learns(cx, dadl_setting(cx, model, "preprocess")));
 }
 
-static dadl_sparse *prepared_sparse(dadl_context *cx, const dadl_model *model, const dadl_sparse *x,
-                                    size_t first, size_t count)
+static dadl_sparse *prepared_sparse(dadl_context *cx, const dadl_model *model, const dadl_sparse *x)
 {
-    dadl_sparse *rows = dadl_sparse_rows(cx, x, first, count);
+    dadl_sparse *rows = dadl_sparse_rows(cx, x, 0, x->rows);
     dadl_preprocess_sparse(cx, dadl_setting(cx, model, "preprocess"), rows);
     return rows;
 }
 
 static void train_sparse(dadl_context *cx, dadl_model *model, const dadl_problem *raw, gsl_rng *rng)
 {
-    dadl_put_number(cx, model->parts, "sparse", 1);
-    dadl_model_note(cx, model, "sparse",
-                    "the rows are kept sparse, so their columns are not standardised");
+    dadl_note(cx, "sparse", NULL,
+              "the rows are kept sparse, so their columns are not standardised");
     dadl_problem problem = *raw;
     apply_weights(cx, model, &problem, rng);
     dadl_decide(cx, model, "histograms", "false");
     problem.histograms = dadl_flag(cx, model, "histograms");
     dadl_decide(cx, model, "preprocess", "none");
-    problem.sparse = prepared_sparse(cx, model, raw->sparse, 0, raw->sparse->rows);
+    for (dadl_domain *d = dadl_own_domains(cx, &problem); d <= dadl_target(&problem); d++) {
+        d->sparse_x = prepared_sparse(cx, model, d->sparse_x);
+        d->sparse_unlabelled = prepared_sparse(cx, model, d->sparse_unlabelled);
+    }
+    model->class_counts = count_classes(cx, model->method->needs, &problem);
     model->method->fit_sparse(cx, model, &problem, rng);
+}
+
+/* All that training finds. */
+static void archive_learned(const dadl_archive *a, dadl_model *model)
+{
+    size_t domains = model->sources + 1;
+    dadl_archive_count(a, "classes", &model->classes);
+    dadl_archive_indices(a, "widths", &model->widths, &domains, INT_MAX);
+    if (domains < 2 || model->classes > DADL_MAX_CLASSES) {
+        dadl_fail(a->cx, "the model's domains or classes are damaged; fit it again");
+    }
+    model->sources = domains - 1;
+    dadl_archive_marker(a, "sparse", &model->sparse);
+    dadl_archive_marker(a, "holds_rows", &model->holds_rows);
+    model->sparse = model->sparse && model->method->score_sparse;
+    dadl_archive_outlier_rule(a, &model->outliers, domains);
+    DADL_ARCHIVE_ROOM(a, model->preprocess, domains);
+    for (size_t d = 0; !model->sparse && d < domains; d++) {
+        const dadl_archive own = dadl_numbered_section(a, d);
+        dadl_archive_matrix(&own, "preprocess", &model->preprocess[d]);
+    }
+    dadl_archive_optional(a, "seen", &model->class_counts);
+    dadl_archive_optional(a, "shares", &model->shares);
+    model->state = dadl_archive_room(a, model->state, 1, model->method->state_size);
+    model->method->archive(a, model);
+}
+
+void dadl_archive_model(const dadl_archive *a, dadl_model *model)
+{
+    const dadl_parameter *p = NULL;
+    for (size_t i = 0; (p = dadl_parameter_at(model->method, i)); i++) {
+        const char *value = model->settings[i];
+        dadl_archive_optional_text(a, dadl_format(a->cx, "set_%s", p->name), &value);
+        dadl_set(a->cx, model, p->name, value);
+    }
+    archive_learned(a, model);
+    dadl_archive_number(a, "temperature", &model->temperature);
+    dadl_archive_marker(a, "calibrated", &model->calibrated);
+    if (!(model->temperature > 0)) {
+        dadl_fail(a->cx, "the model's temperature is not positive; fit it again");
+    }
+    for (size_t k = 0; !a->reading && k < model->traces->count; k++) {
+        dadl_entry *e = model->traces->entries[k];
+        dadl_archive_matrix(a, dadl_format(a->cx, "trace_%s", e->name), &e->matrix);
+    }
+    for (size_t k = 0; !a->reading && k < model->details->count; k++) {
+        dadl_archive_matrix(a, model->details->entries[k]->name,
+                            &model->details->entries[k]->matrix);
+    }
 }
 
 void dadl_train(dadl_context *cx, dadl_model *model, const dadl_problem *problem, uint64_t seed)
@@ -180,41 +277,50 @@ void dadl_train(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const dadl_method *method = model->method;
     const dadl_mark mark = dadl_enter(cx);
     require_suitable(cx, method, problem);
-    gsl_matrix *widths = dadl_zeros(cx, 1, problem->sources + 1);
+    size_t *widths = DADL_NEW(cx, size_t, problem->sources + 1);
     for (size_t d = 0; d <= problem->sources; d++) {
-        widths->data[d] = (double)dadl_width(problem, d);
+        widths[d] = dadl_width(problem, d);
     }
-    dadl_put(cx, model->parts, "widths", widths);
-    dadl_put_number(cx, model->parts, "version", method->version);
-    dadl_put_number(cx, model->parts, "classes", (double)problem->classes);
+    model->widths = widths;
+    model->sources = problem->sources;
+    model->classes = problem->classes;
+    model->state = dadl_alloc(cx, 1, method->state_size);
+    model->sparse = stays_sparse(cx, model, problem);
 
-    const bool sparse = stays_sparse(cx, model, problem->sparse);
     const bool shared =
         dadl_prefers_shared_scaling(method) && dadl_is(cx, model, "preprocess", "auto");
     dadl_decide(cx, model, "scaling", shared ? "shared" : "per-domain");
-    if (sparse) {
+    if (model->sparse) {
         train_sparse(cx, model, problem, dadl_rng(cx, seed));
     } else {
         const dadl_problem dense = dadl_densified(cx, problem);
         train_dense(cx, model, &dense, dadl_rng(cx, seed));
     }
+    /* What was learned moves to the model's own memory, and the rest of the work is released. */
+    archive_learned(&(dadl_archive){cx, model->memory, .reading = false}, model);
     dadl_leave(cx, mark);
+    archive_learned(&(dadl_archive){cx, model->memory, .reading = true}, model);
+}
+
+dadl_model *dadl_trained_like(dadl_context *cx, const dadl_model *model,
+                              const dadl_problem *problem, uint64_t seed)
+{
+    dadl_model *copy = dadl_model_like(cx, model);
+    dadl_log *log = dadl_listen(cx, NULL);
+    dadl_train(cx, copy, problem, seed);
+    dadl_listen(cx, log);
+    return copy;
 }
 
 static void require_width(dadl_context *cx, const dadl_model *model, size_t domain, size_t given)
 {
-    if (domain > dadl_sources(cx, model)) {
+    if (domain > model->sources) {
         dadl_fail(cx, "the model has no domain %zu", domain + 1);
     }
-    const double width = dadl_get(cx, model->parts, "widths")->data[domain];
-    if ((double)given != width) {
-        dadl_fail(cx, "the rows have %zu features, but the model was fitted on %.0f", given, width);
+    if (given != model->widths[domain]) {
+        dadl_fail(cx, "the rows have %zu features, but the model was fitted on %zu", given,
+                  model->widths[domain]);
     }
-}
-
-static bool is_sparse(const dadl_model *model)
-{
-    return model->method->score_sparse && dadl_find(model->parts, "sparse");
 }
 
 gsl_matrix *dadl_prepare(dadl_context *cx, const dadl_model *model, size_t domain,
@@ -224,80 +330,62 @@ gsl_matrix *dadl_prepare(dadl_context *cx, const dadl_model *model, size_t domai
     return dadl_scaled_rows(cx, model, domain, x);
 }
 
-/* The rows are in one of the two forms. */
 typedef struct {
     const dadl_model *model;
-    const gsl_matrix *dense;
-    const dadl_sparse *sparse;
+    size_t domain;
+    dadl_rowset x;
     gsl_matrix *scores;
 } scoring;
-
-static void score_dense(dadl_context *cx, const dadl_model *model, const gsl_matrix *x,
-                        gsl_matrix *scores)
-{
-    const bool *wild = dadl_wild_rows(cx, model, x);
-    const gsl_matrix *tame = dadl_flagged_rows(cx, x, wild, false);
-    if (tame->size1 == 0) {
-        return;
-    }
-    const gsl_matrix *found =
-        model->method->score(cx, model, dadl_scaled_rows(cx, model, dadl_sources(cx, model), tame));
-    dadl_require_shape(cx, found, tame->size1, scores->size2);
-    for (size_t i = 0, at = 0; i < x->size1; i++) {
-        if (!wild[i]) {
-            memcpy(dadl_row(scores, i), dadl_row(found, at++), scores->size2 * sizeof(double));
-        }
-    }
-}
 
 static void score_block(dadl_context *cx, size_t first, size_t count, void *argument)
 {
     const scoring *s = argument;
     const dadl_model *model = s->model;
-    gsl_matrix *scores = dadl_rows(cx, s->scores, first, count);
-    if (is_sparse(model)) {
-        const dadl_sparse *x =
-            s->sparse ? s->sparse : dadl_sparse_of(cx, dadl_rows(cx, s->dense, first, count));
-        x = prepared_sparse(cx, model, x, s->sparse ? first : 0, count);
-        dadl_assign(cx, scores, model->method->score_sparse(cx, model, x));
+    const dadl_rowset block = dadl_rowset_block(cx, s->x, first, count);
+    const bool *outliers = DADL_NEW(cx, bool, count);
+    gsl_matrix *found = NULL;
+    if (model->sparse) {
+        const dadl_sparse *x = prepared_sparse(cx, model, dadl_as_sparse(cx, block));
+        found = model->method->score_sparse(cx, model, s->domain, x);
+        dadl_require_shape(cx, found, count, model->classes);
     } else {
-        score_dense(cx, model,
-                    s->sparse ? dadl_dense_rows(cx, s->sparse, first, count)
-                              : dadl_rows(cx, s->dense, first, count),
-                    scores);
+        const gsl_matrix *x = dadl_as_dense(cx, block);
+        outliers = dadl_outliers(cx, &model->outliers, x);
+        x = dadl_flagged_rows(cx, x, outliers, false);
+        if (x->size1 == 0) {
+            return;
+        }
+        found =
+            model->method->score(cx, model, s->domain, dadl_scaled_rows(cx, model, s->domain, x));
+        dadl_require_shape(cx, found, x->size1, model->classes);
+    }
+    dadl_rule_out_unseen(cx, model->class_counts, found);
+    for (size_t i = 0, at = 0; i < count; i++) {
+        if (!outliers[i]) {
+            memcpy(dadl_row(s->scores, first + i), dadl_row(found, at++),
+                   model->classes * sizeof(double));
+        }
     }
 }
 
-static gsl_matrix *score_all(dadl_context *cx, scoring s, size_t rows, size_t width)
+gsl_matrix *dadl_score_rows(dadl_context *cx, const dadl_model *model, size_t domain, dadl_rowset x)
 {
-    require_width(cx, s.model, dadl_sources(cx, s.model), width);
-    s.scores = dadl_zeros(cx, rows, dadl_classes(cx, s.model));
-    const bool written_out = s.sparse && !is_sparse(s.model);
+    const size_t width = dadl_rowset_width(x);
+    require_width(cx, model, domain, width);
+    scoring s = {model, domain, x, dadl_zeros(cx, x.dense->size1, model->classes)};
+    const bool written_out = x.sparse && !model->sparse;
     const size_t block = written_out ? BLOCK_VALUES / DADL_MAX(width, 1) : SCORE_BLOCK;
-    dadl_parallel(cx, rows, DADL_MAX(DADL_MIN(block, SCORE_BLOCK), 1), score_block, &s);
+    dadl_parallel(cx, x.dense->size1, DADL_MAX(DADL_MIN(block, SCORE_BLOCK), 1), score_block, &s);
     if (!dadl_is_finite(s.scores)) {
         dadl_fail(cx, "%s gave a score that is not finite; bring the features to a moderate scale",
-                  s.model->method->name);
+                  model->method->name);
     }
     return s.scores;
 }
 
 gsl_matrix *dadl_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
 {
-    return score_all(cx, (scoring){model, .dense = x}, x->size1, x->size2);
-}
-
-gsl_matrix *dadl_score_sparse(dadl_context *cx, const dadl_model *model, const dadl_sparse *x)
-{
-    return score_all(cx, (scoring){model, .sparse = x}, x->rows, x->columns);
-}
-
-gsl_matrix *dadl_score_within(dadl_context *cx, const dadl_model *model,
-                              const dadl_problem *problem, const gsl_matrix *x)
-{
-    return problem->sparse
-               ? dadl_score_sparse(cx, model, dadl_numbered_rows(cx, problem->sparse, x))
-               : dadl_score(cx, model, x);
+    return dadl_score_rows(cx, model, model->sources, dadl_dense_rowset(x));
 }
 
 gsl_matrix *dadl_embed_rows(dadl_context *cx, const dadl_model *model, size_t domain,
@@ -307,7 +395,7 @@ gsl_matrix *dadl_embed_rows(dadl_context *cx, const dadl_model *model, size_t do
         dadl_fail(cx, "%s learns no shared space; fit a method that does, such as sddl or bridge",
                   model->method->name);
     }
-    if (is_sparse(model)) {
+    if (model->sparse) {
         dadl_fail(cx, "%s learns no shared space from sparse rows; fit it on fewer features",
                   model->method->name);
     }

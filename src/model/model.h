@@ -1,5 +1,5 @@
 /* Training and using any method: the checks and the preprocessing around `fit` and `score`.
- * Experiments, the command and the public interface all come through here. */
+ * The pipeline calls these for each target, and so do search and calibration for their folds. */
 #ifndef DADL_MODEL_MODEL_H
 #define DADL_MODEL_MODEL_H
 
@@ -14,22 +14,30 @@ dadl_model *dadl_model_like(dadl_context *cx, const dadl_model *model);
 const char *dadl_unsuitable(dadl_context *cx, const dadl_method *method,
                             const dadl_problem *problem);
 
-/* Trains a model, once, on raw rows.  Wild rows (wild.h) are left out. */
+/* Trains a model, once, on raw rows.  Outliers are left out. */
 void dadl_train(dadl_context *cx, dadl_model *model, const dadl_problem *problem, uint64_t seed);
+
+/* A new model with the settings of another, trained in silence: for a fit that only serves to
+ * judge or to calibrate. */
+dadl_model *dadl_trained_like(dadl_context *cx, const dadl_model *model,
+                              const dadl_problem *problem, uint64_t seed);
 
 /* Raw rows of a domain, preprocessed as in training. */
 gsl_matrix *dadl_prepare(dadl_context *cx, const dadl_model *model, size_t domain,
                          const gsl_matrix *x);
 
-/* rows x classes scores of raw target rows: dense; sparse; in the form of a problem's own.  Any
- * model takes any of them.  A wild row scores 0 for every class. */
+/* rows x classes scores of raw rows: of a domain; dense ones of the target.  Any model takes either
+ * form.  An outlier scores 0 for every class. */
+gsl_matrix *dadl_score_rows(dadl_context *cx, const dadl_model *model, size_t domain,
+                            dadl_rowset x);
 gsl_matrix *dadl_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x);
-gsl_matrix *dadl_score_sparse(dadl_context *cx, const dadl_model *model, const dadl_sparse *x);
-gsl_matrix *dadl_score_within(dadl_context *cx, const dadl_model *model,
-                              const dadl_problem *problem, const gsl_matrix *x);
 
 /* Raw rows of a domain in the shared space.  Fails if the method has none. */
 gsl_matrix *dadl_embed_rows(dadl_context *cx, const dadl_model *model, size_t domain,
                             const gsl_matrix *x);
+
+/* A trained model's settings and all that it learned.  To read one, pass a new model of its
+ * method; a parameter that the archive lacks then keeps its default. */
+void dadl_archive_model(const dadl_archive *a, dadl_model *model);
 
 #endif

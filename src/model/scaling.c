@@ -4,9 +4,7 @@
  * method, which would otherwise squeeze the sources into the line or plane that they span. */
 #include "model/scaling.h"
 
-#include "core/text.h"
 #include "features/preprocess.h"
-#include "model/wild.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -19,11 +17,6 @@ enum { ENOUGH_ROWS = 10 };
  * three standard deviations in the typical column. */
 enum { CHECKED_ROWS = 200 };
 static const double FAR = 3;
-
-static const char *learned_name(dadl_context *cx, size_t domain)
-{
-    return dadl_format(cx, "preprocess_%zu", domain);
-}
 
 bool dadl_sees_unlabelled(dadl_context *cx, const dadl_model *model)
 {
@@ -63,9 +56,8 @@ static void check_reach(dadl_context *cx, dadl_model *model, double usual,
                         const gsl_matrix *unlabelled)
 {
     const dadl_mark mark = dadl_enter(cx);
-    const gsl_matrix *x =
-        dadl_scaled_rows(cx, model, dadl_sources(cx, model),
-                         dadl_sample_rows(cx, dadl_rng(cx, 1), unlabelled, CHECKED_ROWS));
+    const gsl_matrix *x = dadl_scaled_rows(
+        cx, model, model->sources, dadl_sample_rows(cx, dadl_rng(cx, 1), unlabelled, CHECKED_ROWS));
     double *sizes = DADL_NEW(cx, double, x->size1);
     for (size_t i = 0; i < x->size1; i++) {
         sizes[i] = dadl_dot(dadl_row(x, i), dadl_row(x, i), x->size2);
@@ -73,12 +65,10 @@ static void check_reach(dadl_context *cx, dadl_model *model, double usual,
     const double ratio =
         x->size1 && usual > 0 ? sqrt(gsl_stats_median(sizes, 1, x->size1) / usual) : 0;
     if (ratio > FAR) {
-        dadl_caution(
-            cx, model, "scaling",
-            dadl_format(cx,
-                        "scaled like the training rows, the target's are %.3g times as far "
-                        "out, so the answers may be wrong; try scaling=per-domain",
-                        ratio));
+        dadl_warn(cx, "scaling", NULL,
+                  "scaled like the training rows, the target's are %.3g times as far out, so the "
+                  "answers may be wrong; try " DADL_OPTION_AS("set", "scaling=per-domain"),
+                  ratio);
     }
     dadl_leave(cx, mark);
 }
@@ -93,16 +83,15 @@ static const gsl_matrix *scale_target(dadl_context *cx, dadl_model *model, const
     for (size_t d = 0; d < raw->sources; d++) {
         if (raw->domains[d].x->size2 == x->size2) {
             lender = d;
-            lent = dadl_get(cx, model->parts, learned_name(cx, d));
+            lent = model->preprocess[d];
         }
     }
     const bool few = x->size1 < DADL_MIN(ENOUGH_ROWS, 2 * raw->classes);
-    if (lent && lent->size1 > 0 && few && !dadl_all_foreign(cx, model, lender, x)) {
+    if (lent && lent->size1 > 0 && few && !dadl_all_foreign(&model->outliers, lender, x)) {
         if (x->size1 > 0) {
-            dadl_model_note(
-                cx, model, "scaling",
-                dadl_format(cx, "the target is scaled like source %zu: its %zu rows are too few",
-                            lender + 1, x->size1));
+            dadl_note(cx, "scaling", NULL,
+                      "the target is scaled like source %zu: its %zu rows are too few", lender + 1,
+                      x->size1);
         }
         dadl_preprocess(cx, steps, lent, x);
         *borrowed = true;
@@ -126,6 +115,7 @@ dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_
         dadl_is(cx, model, "scaling", "shared") && dadl_preprocess_learns(cx, steps);
     const gsl_matrix *common = shared ? learn_shared(cx, model, raw, rows) : NULL;
     dadl_domain *domains = DADL_NEW(cx, dadl_domain, raw->sources + 1);
+    model->preprocess = DADL_NEW(cx, const gsl_matrix *, raw->sources + 1);
     for (size_t d = 0; d <= raw->sources; d++) {
         const dadl_domain *from = &raw->domains[d];
         gsl_matrix *x = rows[d];
@@ -137,12 +127,12 @@ dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_
             learned = d < raw->sources ? dadl_preprocess_fit(cx, steps, x)
                                        : scale_target(cx, model, raw, x, &borrowed);
         }
-        dadl_put(cx, model->parts, learned_name(cx, d), learned);
+        model->preprocess[d] = learned;
         const size_t labelled = from->x->size1;
         const bool shown = uses && !(borrowed && labelled == 0);
-        domains[d] = (dadl_domain){dadl_rows(cx, x, 0, labelled), from->y,
-                                   dadl_rows(cx, x, labelled, shown ? x->size1 - labelled : 0),
-                                   from->weights};
+        domains[d] = *from;
+        domains[d].x = dadl_rows(cx, x, 0, labelled);
+        domains[d].unlabelled = dadl_rows(cx, x, labelled, shown ? x->size1 - labelled : 0);
     }
     if (common && !(model->method->needs & DADL_IGNORES_SOURCES)) {
         double squares = 0;
@@ -160,7 +150,6 @@ gsl_matrix *dadl_scaled_rows(dadl_context *cx, const dadl_model *model, size_t d
                              const gsl_matrix *x)
 {
     gsl_matrix *scaled = dadl_copy(cx, x);
-    dadl_preprocess(cx, dadl_setting(cx, model, "preprocess"),
-                    dadl_get(cx, model->parts, learned_name(cx, domain)), scaled);
+    dadl_preprocess(cx, dadl_setting(cx, model, "preprocess"), model->preprocess[domain], scaled);
     return scaled;
 }

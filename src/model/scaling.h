@@ -5,7 +5,7 @@
 #include "model/method.h"
 
 /* The domains, preprocessed as the model's settings say, without the unlabelled rows unless the
- * method uses them.  Keeps what was learned for each as `preprocess_<domain>`. */
+ * method uses them.  Sets model->preprocess. */
 dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_problem *raw);
 
 /* A copy of a domain's raw rows, preprocessed in the same way. */

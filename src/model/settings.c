@@ -29,15 +29,29 @@ const dadl_parameter *dadl_parameter_at(const dadl_method *method, size_t index)
     return index - own < DADL_COUNT(common) ? &common[index - own] : NULL;
 }
 
+size_t dadl_parameter_count(const dadl_method *method)
+{
+    size_t count = 0;
+    while (dadl_parameter_at(method, count)) {
+        count++;
+    }
+    return count;
+}
+
+/* The count of the parameters if there is none of that name. */
+static size_t position(const dadl_method *method, const char *name)
+{
+    size_t i = 0;
+    for (const dadl_parameter *p;
+         (p = dadl_parameter_at(method, i)) && strcmp(p->name, name) != 0;) {
+        i++;
+    }
+    return i;
+}
+
 bool dadl_has_parameter(const dadl_method *method, const char *name)
 {
-    const dadl_parameter *p = NULL;
-    for (size_t i = 0; (p = dadl_parameter_at(method, i)); i++) {
-        if (strcmp(p->name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return dadl_parameter_at(method, position(method, name));
 }
 
 const char *dadl_parameter_meaning(dadl_context *cx, const dadl_method *method,
@@ -56,18 +70,18 @@ const char *dadl_parameter_meaning(dadl_context *cx, const dadl_method *method,
     return rule ? dadl_format(cx, "%s; auto: %s", p->meaning, rule) : p->meaning;
 }
 
-static const dadl_parameter *find(dadl_context *cx, const dadl_method *method, const char *name)
+/* Its position.  Fails with a suggestion. */
+static size_t find(dadl_context *cx, const dadl_method *method, const char *name)
 {
-    size_t count = 0;
-    while (dadl_parameter_at(method, count)) {
-        count++;
+    if (dadl_has_parameter(method, name)) {
+        return position(method, name);
     }
+    const size_t count = dadl_parameter_count(method);
     const char **names = DADL_NEW(cx, const char *, count);
     for (size_t i = 0; i < count; i++) {
         names[i] = dadl_parameter_at(method, i)->name;
     }
-    const char *what = dadl_format(cx, "%s parameter", method->name);
-    return dadl_parameter_at(method, dadl_lookup(cx, what, name, names, count));
+    return dadl_lookup(cx, dadl_format(cx, "%s parameter", method->name), name, names, count);
 }
 
 static bool is_auto(const char *value)
@@ -116,24 +130,21 @@ static bool allowed(dadl_context *cx, const dadl_parameter *parameter, const cha
            number <= parameter->most && (parameter->type == DADL_REAL || number == floor(number));
 }
 
-static const char *entry_name(dadl_context *cx, const char *name)
-{
-    return dadl_format(cx, "set_%s", name);
-}
-
 void dadl_set(dadl_context *cx, dadl_model *model, const char *name, const char *value)
 {
-    const dadl_parameter *parameter = find(cx, model->method, name);
+    const size_t at = find(cx, model->method, name);
+    const dadl_parameter *parameter = dadl_parameter_at(model->method, at);
     if (!allowed(cx, parameter, value)) {
         dadl_fail(cx, "%s parameter '%s' is '%.80s', but must be %s", model->method->name, name,
                   value, dadl_parameter_range(cx, parameter));
     }
-    dadl_put_text(cx, model->parts, entry_name(cx, name), value);
+    const size_t size = strlen(value) + 1;
+    model->settings[at] = memcpy(dadl_bundle_alloc(cx, model->memory, size, 1), value, size);
 }
 
 const char *dadl_setting(dadl_context *cx, const dadl_model *model, const char *name)
 {
-    return dadl_get_text(cx, model->parts, entry_name(cx, name));
+    return model->settings[find(cx, model->method, name)];
 }
 
 bool dadl_is(dadl_context *cx, const dadl_model *model, const char *name, const char *value)
@@ -170,7 +181,8 @@ const char *dadl_decide(dadl_context *cx, dadl_model *model, const char *name, c
 
 double dadl_decide_real(dadl_context *cx, dadl_model *model, const char *name, double derived)
 {
-    const dadl_parameter *parameter = find(cx, model->method, name);
+    const dadl_parameter *parameter =
+        dadl_parameter_at(model->method, find(cx, model->method, name));
     const double in_range = fmin(fmax(derived, parameter->least), parameter->most);
     dadl_decide(cx, model, name, dadl_format(cx, "%.9g", in_range));
     return dadl_real(cx, model, name);

@@ -20,6 +20,7 @@ typedef struct {
 
 /* A method's own parameters and then those that all have; NULL past the end. */
 const dadl_parameter *dadl_parameter_at(const dadl_method *method, size_t index);
+size_t dadl_parameter_count(const dadl_method *method);
 bool dadl_has_parameter(const dadl_method *method, const char *name);
 
 /* Its `meaning`, and for a parameter that all methods have, what "auto" means for this one. */

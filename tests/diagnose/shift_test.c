@@ -40,17 +40,21 @@ static const dadl_problem *problem_of(dadl_context *cx, dadl_domain source,
     return problem;
 }
 
-static const dadl_bundle *summary(dadl_context *cx, const dadl_problem *problem)
+typedef struct {
+    dadl_novelty_summary novelty;
+    dadl_drift_summary drift;
+} summaries;
+
+static const summaries *summary(dadl_context *cx, const dadl_problem *problem)
 {
-    dadl_bundle *parts = dadl_bundle_new(cx);
-    dadl_learn_novelty(cx, parts, problem, 1);
-    dadl_learn_drift(cx, parts, problem, 1);
-    return parts;
+    summaries *both = DADL_NEW(cx, summaries, 1);
+    *both = (summaries){dadl_fit_novelty(cx, problem, 1), dadl_fit_drift(cx, problem, 1)};
+    return both;
 }
 
-static double novel_share(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *x)
+static double novel_share(dadl_context *cx, const summaries *parts, const gsl_matrix *x)
 {
-    const double *novelty = dadl_novelty_of(cx, parts, x);
+    const double *novelty = dadl_novelty_of(cx, &parts->novelty, x);
     double count = 0;
     for (size_t i = 0; i < x->size1; i++) {
         cr_assert(novelty[i] >= 0 && novelty[i] <= 1);
@@ -59,14 +63,14 @@ static double novel_share(dadl_context *cx, const dadl_bundle *parts, const gsl_
     return count / (double)x->size1;
 }
 
-static bool drifted(dadl_context *cx, const dadl_bundle *parts, const gsl_matrix *x, size_t block)
+static bool drifted(dadl_context *cx, const summaries *parts, const gsl_matrix *x, size_t block)
 {
     dadl_drift_sample *sample = DADL_NEW(cx, dadl_drift_sample, 1);
     for (size_t first = 0; first < x->size1; first += block) {
-        dadl_watch_drift(cx, parts, sample,
+        dadl_watch_drift(cx, &parts->drift, sample,
                          dadl_rows(cx, x, first, DADL_MIN(block, x->size1 - first)));
     }
-    return dadl_has_drifted(cx, parts, sample);
+    return dadl_has_drifted(cx, &parts->drift, sample);
 }
 
 CASE(sketch, keeps_distances_on_average)
@@ -80,8 +84,8 @@ CASE(sketch, keeps_distances_on_average)
 
 CASE(novelty, finds_a_new_class_under_a_shift_and_spares_the_old)
 {
-    const dadl_bundle *parts = summary(cx, problem_of(cx, rows_of(cx, rng, 300, 8, "012", 0),
-                                                      rows_of(cx, rng, 300, 8, "0123", 6).x));
+    const summaries *parts = summary(cx, problem_of(cx, rows_of(cx, rng, 300, 8, "012", 0),
+                                                    rows_of(cx, rng, 300, 8, "0123", 6).x));
     cr_assert_gt(novel_share(cx, parts, rows_of(cx, rng, 100, 8, "3", 6).x), 0.9);
     cr_assert_lt(novel_share(cx, parts, rows_of(cx, rng, 300, 8, "012", 6).x), 0.02);
 }
@@ -91,7 +95,7 @@ CASE(novelty, a_change_of_mix_or_a_tiny_target_makes_nothing_novel)
     const dadl_domain source = rows_of(cx, rng, 300, 8, "012", 0);
     const size_t sizes[] = {200, 2, 0};
     for (size_t k = 0; k < DADL_COUNT(sizes); k++) {
-        const dadl_bundle *parts =
+        const summaries *parts =
             summary(cx, problem_of(cx, source, rows_of(cx, rng, sizes[k], 8, "1", 0).x));
         cr_assert_lt(novel_share(cx, parts, rows_of(cx, rng, 200, 8, "1", 0).x), 0.02);
         cr_assert_gt(novel_share(cx, parts, rows_of(cx, rng, 50, 8, "1", 40).x), 0.99);
@@ -102,24 +106,22 @@ CASE(novelty, a_wild_row_spoils_only_itself)
 {
     const gsl_matrix *target = rows_of(cx, rng, 200, 8, "012", 1).x;
     DADL_AT(target, 0, 3) = 1e300;
-    const dadl_bundle *parts =
+    const summaries *parts =
         summary(cx, problem_of(cx, rows_of(cx, rng, 200, 8, "012", 0), target));
-    cr_assert_gt(*dadl_novelty_of(cx, parts, target), 0.99);
+    cr_assert_gt(*dadl_novelty_of(cx, &parts->novelty, target), 0.99);
     cr_assert_lt(novel_share(cx, parts, target), 0.03);
 }
 
 CASE(novelty, the_summary_does_not_grow_with_the_rows)
 {
-    const dadl_bundle *parts = summary(cx, problem_of(cx, rows_of(cx, rng, 20000, 4, "012", 0),
-                                                      rows_of(cx, rng, 20000, 4, "012", 0).x));
-    for (size_t k = 0; k < parts->count; k++) {
-        cr_assert_leq(parts->entries[k]->matrix->size1, 610);
-    }
+    const summaries *parts = summary(cx, problem_of(cx, rows_of(cx, rng, 20000, 4, "012", 0),
+                                                    rows_of(cx, rng, 20000, 4, "012", 0).x));
+    cr_assert(parts->novelty.known->size1 <= 610 && parts->novelty.crowd->size1 <= 610);
 }
 
 REFUSAL(novelty, a_model_without_a_summary_says_so, "fit it again")
 {
-    dadl_novelty_of(cx, dadl_bundle_new(cx), dadl_zeros(cx, 1, 2));
+    dadl_novelty_of(cx, &(dadl_novelty_summary){0}, dadl_zeros(cx, 1, 2));
 }
 
 /* Counts of words, most of them rare, where a scale learned from the kept rows would fire always.
@@ -141,8 +143,8 @@ CASE(drift, fresh_rows_seldom_raise_it_at_any_size)
         dadl_domain source = rows_of(cx, rng, 60, 1, "01", 0);
         source.x = words(cx, rng, 60);
         source.unlabelled = words(cx, rng, 0);
-        dadl_bundle *parts = dadl_bundle_new(cx);
-        dadl_learn_drift(cx, parts, problem_of(cx, source, words(cx, rng, 60)), 1);
+        const summaries *parts = &(summaries){
+            .drift = dadl_fit_drift(cx, problem_of(cx, source, words(cx, rng, 60)), 1)};
         for (size_t k = 0; k < DADL_COUNT(sizes); k++) {
             alarms += drifted(cx, parts, words(cx, rng, sizes[k]), 1000);
         }
@@ -152,13 +154,13 @@ CASE(drift, fresh_rows_seldom_raise_it_at_any_size)
 
 CASE(drift, a_shift_or_another_mix_raises_it_but_a_sorted_file_does_not)
 {
-    const dadl_bundle *parts = summary(
+    const summaries *parts = summary(
         cx, problem_of(cx, rows_of(cx, rng, 200, 8, "01", 0), rows_of(cx, rng, 400, 8, "01", 2).x));
     cr_assert(drifted(cx, parts, rows_of(cx, rng, 40, 8, "01", 0).x, 1000));
     const gsl_matrix *first = rows_of(cx, rng, 2000, 8, "0", 2).x;
     cr_assert(drifted(cx, parts, first, 300));
     cr_assert(!drifted(cx, parts, dadl_stack(cx, first, rows_of(cx, rng, 2000, 8, "1", 2).x), 300));
-    cr_assert(!drifted(cx, dadl_bundle_new(cx), first, 300));
+    cr_assert(!drifted(cx, &(summaries){0}, first, 300));
 }
 
 CASE(suggest, covers_the_clusters_that_have_no_label)
@@ -221,9 +223,11 @@ CASE(shift, tells_a_change_of_mix_from_a_shift_of_features)
 }
 
 /* Log-probabilities under even shares of two unit Gaussians, at -1 and 1. */
-static gsl_matrix *bayes_scores(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *bayes_scores(dadl_context *cx, const dadl_model *model, size_t domain,
+                                const gsl_matrix *x)
 {
     (void)model;
+    (void)domain;
     return dadl_mul(cx, x, MATRIX(1, 2, -1, 1));
 }
 
@@ -240,7 +244,7 @@ CASE(shift, the_likeliest_shares_recover_a_planted_mix_and_the_cautious_fall_sho
     exact.score = bayes_scores;
     exact.needs |= DADL_GIVES_PROBABILITIES;
     model->method = &exact;
-    dadl_put(cx, model->parts, "shares", MATRIX(1, 2, 0.5, 0.5));
+    model->shares = MATRIX(1, 2, 0.5, 0.5);
     const dadl_share_estimates found = dadl_target_shares(cx, model, &problem);
     cr_assert_float_eq(found.likeliest[1], 0.9, 0.04);
     cr_assert_float_eq(found.likeliest[0] + found.likeliest[1], 1, 1e-9);
@@ -285,8 +289,8 @@ CASE(shift, names_the_columns_that_moved_and_no_others)
         DADL_AT(target, i, 30) *= 4; /* with the same mean */
     }
     size_t count = 0;
-    const dadl_move *moved =
-        dadl_moved_columns(cx, NULL, dadl_gaussian(cx, rng, 300, 50), target, &count);
+    const dadl_move *moved = dadl_moved_columns(
+        cx, dadl_dense_rowset(dadl_gaussian(cx, rng, 300, 50)), dadl_dense_rowset(target), &count);
     cr_assert(count == 2 && moved[0].column == 7 && moved[1].column == 30);
     cr_assert_float_eq(moved[0].distance, 0.683, 0.1); /* the chance of |z| < 1 */
 }

@@ -32,7 +32,7 @@ test_one_table_and_what_later_files_inherit() {
     "$DADL" inspect m.mat >out
     contains out "source 2:   'south', 2 features"
 
-    "$DADL" predict m.mat clinics.csv >whole
+    "$DADL" predict m.mat clinics.csv --as west >whole
     cut -d, -f3,4 clinics.csv | "$DADL" predict m.mat - | cmp - whole
     mv m.mat named.mat
     fit_clinics --data - <clinics.csv

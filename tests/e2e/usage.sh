@@ -24,7 +24,7 @@ test_bad_usage_has_status_2_and_a_suggestion() {
     refuses 2 "--output needs a value" "$DADL" fit -o
     refuses 2 "--scores takes no value" "$DADL" predict --scores=1
     refuses 2 "--output MODEL is missing" "$DADL" fit -s a -t b
-    refuses 2 "--target is given twice" "$DADL" fit -s a -t b -t c -o m
+    refuses 2 "--target is given twice" "$DADL" compare -s a -t b -t c
     refuses 2 "FILE is missing" "$DADL" predict m
     refuses 2 "unexpected argument 'c'" "$DADL" predict a b c
     refuses 2 "did you mean 'sddl'" "$DADL" fit -m sdl -s a -t b -o m

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* A contest on labels alone: the first `ill` rows are of class 0, and the rest of class 1. */
-static dadl_contest labels(dadl_context *cx, size_t rows, size_t ill)
+/* A cv on labels alone: the first `ill` rows are of class 0, and the rest of class 1. */
+static dadl_folds labels(dadl_context *cx, size_t rows, size_t ill)
 {
     size_t *y = DADL_NEW(cx, size_t, rows);
     for (size_t i = ill; i < rows; i++) {
@@ -17,18 +17,18 @@ static dadl_contest labels(dadl_context *cx, size_t rows, size_t ill)
     domains[0] = domains[1] = (dadl_domain){dadl_zeros(cx, rows, 1), y, dadl_zeros(cx, 0, 1)};
     dadl_problem *problem = DADL_NEW(cx, dadl_problem, 1);
     *problem = (dadl_problem){domains, 1, 2};
-    return dadl_plan_contest(cx, problem, 1);
+    return dadl_plan_folds(cx, problem, 1);
 }
 
-/* An entrant that is right on each row with this chance. */
-static dadl_entrant guesser(dadl_context *cx, gsl_rng *rng, const dadl_contest *contest,
-                            const char *method, double skill)
+/* An candidate that is right on each row with this chance. */
+static dadl_candidate guesser(dadl_context *cx, gsl_rng *rng, const dadl_folds *cv,
+                              const char *method, double skill)
 {
-    size_t *answers = DADL_NEW(cx, size_t, contest->rows);
-    for (size_t i = 0; i < contest->rows; i++) {
-        answers[i] = dadl_target(contest->problem)->y[i] ^ (gsl_rng_uniform(rng) >= skill);
+    size_t *answers = DADL_NEW(cx, size_t, cv->rows);
+    for (size_t i = 0; i < cv->rows; i++) {
+        answers[i] = dadl_target(cv->problem)->y[i] ^ (gsl_rng_uniform(rng) >= skill);
     }
-    return (dadl_entrant){dadl_model_new(cx, dadl_method_named(cx, method)), answers};
+    return (dadl_candidate){dadl_model_new(cx, dadl_method_named(cx, method)), answers};
 }
 
 CASE(evidence, a_gain_has_a_width_even_without_disagreement)
@@ -73,18 +73,18 @@ CASE(evidence, one_challenger_gets_the_sign_test_and_its_copies_cost_nothing)
 CASE(ranking, luck_seldom_unseats_the_default_and_is_taken_off_the_winner)
 {
     enum { METHODS = 20, TRIALS = 60 };
-    const dadl_contest contest = labels(cx, 30, 14);
+    const dadl_folds cv = labels(cx, 30, 14);
     size_t left = 0;
     double top = 0;
     double expected = 0;
     for (size_t trial = 0; trial < TRIALS; trial++) {
-        dadl_entrant entrants[METHODS];
+        dadl_candidate candidates[METHODS];
         for (size_t m = 0; m < METHODS; m++) {
-            entrants[m] = guesser(cx, rng, &contest, "coral", 0.7);
+            candidates[m] = guesser(cx, rng, &cv, "coral", 0.7);
         }
-        left += dadl_rank(cx, &contest, entrants, METHODS, entrants).recommended != entrants;
-        const dadl_ranking open = dadl_rank(cx, &contest, entrants, METHODS, NULL);
-        top += open.contenders->accuracy.mean / TRIALS;
+        left += dadl_rank(cx, &cv, candidates, METHODS, candidates).recommended != candidates;
+        const dadl_ranking open = dadl_rank(cx, &cv, candidates, METHODS, NULL);
+        top += open.ranked->accuracy.mean / TRIALS;
         expected += open.expected.mean / TRIALS;
     }
     cr_assert_leq((double)left / TRIALS, DADL_REAL_EVIDENCE + 0.08);
@@ -94,29 +94,29 @@ CASE(ranking, luck_seldom_unseats_the_default_and_is_taken_off_the_winner)
 
 CASE(ranking, a_clear_lead_unseats_it)
 {
-    const dadl_contest contest = labels(cx, 100, 45);
-    const dadl_entrant entrants[] = {guesser(cx, rng, &contest, "bridge", 0.6),
-                                     guesser(cx, rng, &contest, "logistic", 0.55),
-                                     guesser(cx, rng, &contest, "coral", 0.95)};
-    const dadl_ranking r = dadl_rank(cx, &contest, entrants, 3, entrants);
-    cr_assert_eq(r.recommended, &entrants[2]);
-    cr_assert_eq(r.control->entrant, &entrants[1]);
+    const dadl_folds cv = labels(cx, 100, 45);
+    const dadl_candidate candidates[] = {guesser(cx, rng, &cv, "bridge", 0.6),
+                                         guesser(cx, rng, &cv, "logistic", 0.55),
+                                         guesser(cx, rng, &cv, "coral", 0.95)};
+    const dadl_ranking r = dadl_rank(cx, &cv, candidates, 3, candidates);
+    cr_assert_eq(r.recommended, &candidates[2]);
+    cr_assert_eq(r.control->candidate, &candidates[1]);
     cr_assert_lt(r.adapting_chance, 0.001);
 }
 
 CASE(ranking, one_answer_for_all_is_shown_but_never_recommended)
 {
-    const dadl_contest contest = labels(cx, 30, 28);
-    dadl_entrant entrants[] = {guesser(cx, rng, &contest, "bridge", 0.4),
-                               guesser(cx, rng, &contest, "majority", 1)};
-    entrants[1].answers = DADL_NEW(cx, size_t, 30);
-    entrants[1].constant = true;
+    const dadl_folds cv = labels(cx, 30, 28);
+    dadl_candidate candidates[] = {guesser(cx, rng, &cv, "bridge", 0.4),
+                                   guesser(cx, rng, &cv, "majority", 1)};
+    candidates[1].answers = DADL_NEW(cx, size_t, 30);
+    candidates[1].constant = true;
     for (size_t with_default = 0; with_default < 2; with_default++) {
-        const dadl_ranking r = dadl_rank(cx, &contest, entrants, 2, with_default ? entrants : NULL);
-        cr_assert_eq(r.contenders->entrant, &entrants[1]);
-        cr_assert_float_eq(r.contenders->balanced_accuracy, 0.5, 1e-12);
+        const dadl_ranking r = dadl_rank(cx, &cv, candidates, 2, with_default ? candidates : NULL);
+        cr_assert_eq(r.ranked->candidate, &candidates[1]);
+        cr_assert_float_eq(r.ranked->balanced_accuracy, 0.5, 1e-12);
         cr_assert_float_eq(r.commonest_share, 28.0 / 30, 1e-12);
-        cr_assert_eq(r.recommended, entrants);
+        cr_assert_eq(r.recommended, candidates);
     }
 }
 
@@ -124,14 +124,14 @@ CASE(ranking, labels_picked_by_class_allow_for_an_uneven_target)
 {
     const dadl_domain domains[] = {labels(cx, 100, 95).problem->domains[0],
                                    labels(cx, 20, 10).problem->domains[1]};
-    const dadl_contest contest = dadl_plan_contest(cx, &(dadl_problem){domains, 1, 2}, 1);
-    dadl_entrant common = guesser(cx, rng, &contest, "bridge", 1);
+    const dadl_folds cv = dadl_plan_folds(cx, &(dadl_problem){domains, 1, 2}, 1);
+    dadl_candidate common = guesser(cx, rng, &cv, "bridge", 1);
     common.answers = DADL_NEW(cx, size_t, 20);
-    const dadl_interval found = dadl_rank(cx, &contest, &common, 1, &common).expected;
+    const dadl_interval found = dadl_rank(cx, &cv, &common, 1, &common).expected;
     cr_assert(found.mean == 0.5 && found.low < 0.3 && found.high > 0.95);
 }
 
-CASE(contest, the_plan_follows_how_the_labels_were_had)
+CASE(cv, the_plan_follows_how_the_labels_were_had)
 {
     cr_assert_eq(labels(cx, 5, 2).folds, 0);
     cr_assert(labels(cx, 6, 3).by_class && labels(cx, 6, 3).folds == 3);
@@ -140,21 +140,21 @@ CASE(contest, the_plan_follows_how_the_labels_were_had)
     shape.classes = 8;
     shape.target_labels = 1;
     const toy t = make_toy(cx, rng, shape);
-    cr_assert_eq(dadl_plan_contest(cx, &t.problem, 1).folds, 0);
+    cr_assert_eq(dadl_plan_folds(cx, &t.problem, 1).folds, 0);
 }
 
-CASE(contest, a_judged_row_keeps_its_label_from_the_fit)
+CASE(cv, a_judged_row_keeps_its_label_from_the_fit)
 {
     toy_shape shape = easy_shape();
     shape.noise = 100; /* so that only a leak could do better than chance */
     shape.target_labels = 30;
     const toy t = make_toy(cx, rng, shape);
-    const dadl_contest contest = dadl_plan_contest(cx, &t.problem, 1);
-    dadl_entrant entrants[] = {{dadl_model_new(cx, dadl_method_named(cx, "nn"))},
-                               {dadl_model_new(cx, dadl_method_named(cx, "majority"))}};
-    dadl_run_contest(cx, &contest, entrants, 2, INFINITY);
-    cr_assert(!entrants[0].constant && entrants[1].constant);
-    cr_assert_lt(dadl_rank(cx, &contest, entrants, 1, NULL).contenders->accuracy.mean, 0.5);
+    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, 1);
+    dadl_candidate candidates[] = {{dadl_model_new(cx, dadl_method_named(cx, "nn"))},
+                                   {dadl_model_new(cx, dadl_method_named(cx, "majority"))}};
+    dadl_cross_validate(cx, &cv, candidates, 2, INFINITY);
+    cr_assert(!candidates[0].constant && candidates[1].constant);
+    cr_assert_lt(dadl_rank(cx, &cv, candidates, 1, NULL).ranked->accuracy.mean, 0.5);
 }
 
 static void fit_for_ever(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
@@ -166,16 +166,16 @@ static void fit_for_ever(dadl_context *cx, dadl_model *model, const dadl_problem
     }
 }
 
-CASE(contest, a_fit_without_end_is_stopped_and_the_default_stands)
+CASE(cv, a_fit_without_end_is_stopped_and_the_default_stands)
 {
     const toy t = make_toy(cx, rng, easy_shape());
-    const dadl_contest contest = dadl_plan_contest(cx, &t.problem, 1);
+    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, 1);
     dadl_method endless = *dadl_method_named(cx, "nn");
     endless.fit = fit_for_ever;
-    dadl_entrant entrants[] = {{dadl_model_new(cx, &endless)}, {dadl_model_new(cx, &endless)}};
-    dadl_run_contest(cx, &contest, entrants, 2, dadl_clock() + 0.1);
-    cr_assert(entrants[0].late && entrants[1].late && !entrants[0].excuse);
-    cr_assert_eq(dadl_rank(cx, &contest, entrants, 2, entrants).recommended, entrants);
+    dadl_candidate candidates[] = {{dadl_model_new(cx, &endless)}, {dadl_model_new(cx, &endless)}};
+    dadl_cross_validate(cx, &cv, candidates, 2, dadl_clock() + 0.1);
+    cr_assert(candidates[0].late && candidates[1].late && !candidates[0].skipped);
+    cr_assert_eq(dadl_rank(cx, &cv, candidates, 2, candidates).recommended, candidates);
 }
 
 static bool refuse_repeats(const char *stage, size_t done, size_t total, void *calls)
@@ -184,13 +184,13 @@ static bool refuse_repeats(const char *stage, size_t done, size_t total, void *c
     return ++*(size_t *)calls < 2;
 }
 
-REFUSAL(contest, the_caller_can_cancel_within_a_fit, "cancelled")
+REFUSAL(cv, the_caller_can_cancel_within_a_fit, "cancelled")
 {
     static size_t calls;
     const toy t = make_toy(cx, rng, easy_shape());
-    const dadl_contest contest = dadl_plan_contest(cx, &t.problem, 1);
+    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, 1);
     dadl_method endless = *dadl_method_named(cx, "nn");
     endless.fit = fit_for_ever;
     dadl_watch(cx, refuse_repeats, &calls);
-    dadl_run_contest(cx, &contest, &(dadl_entrant){dadl_model_new(cx, &endless)}, 1, INFINITY);
+    dadl_cross_validate(cx, &cv, &(dadl_candidate){dadl_model_new(cx, &endless)}, 1, INFINITY);
 }

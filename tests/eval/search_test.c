@@ -1,7 +1,7 @@
 #include "core/labels.h"
 #include "eval/search.h"
 #include "eval/validate.h"
-#include "learners/nearest.h"
+#include "learners/mapped.h"
 #include "support/support.h"
 
 #include <omp.h>
@@ -9,19 +9,20 @@
 /* Nearest neighbour on the first `features` columns; it fails when asked for 13. */
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
-    (void)rng;
+
     if (dadl_integer(cx, model, "features") == 13) {
         dadl_fail(cx, "thirteen is unlucky");
     }
     const dadl_domain all = dadl_pool_all(cx, problem);
-    dadl_nearest_store(cx, model, dadl_columns(cx, all.x, 0, dadl_integer(cx, model, "features")),
-                       all.y);
+    const gsl_matrix *x = dadl_columns(cx, all.x, 0, dadl_integer(cx, model, "features"));
+    dadl_end_with_learner(model, dadl_fit_learner(cx, model, rng, (dadl_domain){x, all.y}));
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    return dadl_nearest_score(cx, model,
-                              dadl_columns(cx, x, 0, dadl_integer(cx, model, "features")));
+    return dadl_mapped_score(cx, model, domain,
+                             dadl_columns(cx, x, 0, dadl_integer(cx, model, "features")));
 }
 
 static const dadl_method blinkered = {
@@ -33,6 +34,8 @@ static const dadl_method blinkered = {
     .preprocess_others = "none",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(dadl_mapped),
+    .archive = dadl_mapped_archive,
 };
 
 static toy noisy_toy(dadl_context *cx, gsl_rng *rng, size_t target_labels)
@@ -50,9 +53,10 @@ static const char *searched(dadl_context *cx, const toy *t, const char *const *f
     const dadl_axis axes[] = {{"features", features, count},
                               {"idle", (const char *[]){"7", "3"}, 2}};
     dadl_model *model = dadl_model_new(cx, &blinkered);
+    const dadl_log *log = listening(cx);
     dadl_search(cx, model, &t->problem, axes, 2, 1);
     cr_expect(dadl_is(cx, model, "features", "12") && dadl_is(cx, model, "idle", "7"));
-    return dadl_get_text(cx, model->parts, "note_search");
+    return log->messages[0]->text;
 }
 
 CASE(search, cross_validation_finds_the_best_point_and_passes_over_failures)

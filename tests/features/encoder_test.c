@@ -1,6 +1,6 @@
 #include "core/text.h"
 #include "features/encoder.h"
-#include "io/format1.h"
+#include "io/migrations.h"
 #include "io/model_file.h"
 #include "io/table.h"
 #include "support/files.h"

@@ -11,7 +11,6 @@ static char *saved(dadl_context *cx, size_t *size)
     dadl_put(cx, bundle, "none", dadl_zeros(cx, 0, 4));
     dadl_put_texts(cx, bundle, "labels", (const char *[]){"ぶどう", "", " a "}, 3);
     dadl_put_texts(cx, bundle, "nameless", NULL, 0);
-    dadl_put_number(cx, bundle, "guess_accuracy", 1);
     const char *path = scratch_path(cx, "m.mat");
     dadl_save_bundle(cx, path, bundle);
     return dadl_read_file(cx, path, size);
@@ -22,7 +21,7 @@ CASE(model_file, entries_come_back_exactly)
     size_t size = 0;
     const char *bytes = saved(cx, &size);
     const dadl_bundle *back = dadl_bundle_from_bytes(cx, "bytes", bytes, size);
-    cr_assert(back->count == 4 && !dadl_find(back, "guess_accuracy"));
+    cr_assert(back->count == 4);
     size_t again = 0;
     const char *same = dadl_bundle_to_bytes(cx, "bytes", back, &again);
     cr_assert(again == size && memcmp(same, bytes, size) == 0);
@@ -70,8 +69,8 @@ CASE(model_file, cut_damaged_newer_and_foreign_files_are_refused)
     }
     bytes[size / 2]++;
     expect_refusal(cx, bytes, size, "damaged");
-    strstr(bytes, "format 2")[7] = '3';
-    expect_refusal(cx, bytes, size, "format 3, which is newer");
+    strstr(bytes, "format 3")[7] = '4';
+    expect_refusal(cx, bytes, size, "format 4, which is newer");
     *strstr(bytes, "dadl") = 'x';
     expect_refusal(cx, bytes, size, "is not a dadl model");
 }

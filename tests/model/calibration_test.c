@@ -50,11 +50,11 @@ CASE(calibration, confidence_is_near_accuracy_from_source_or_target_rows)
         const toy t = make_toy(cx, rng, shape);
         for (size_t k = 0; k < DADL_COUNT(names); k++) {
             dadl_model *model = trained(cx, names[k], "", &t.problem);
+            const dadl_log *log = listening(cx);
             dadl_calibrate(cx, model, &t.problem, 1);
             const double excess = mean_confidence(cx, model, t.test) - accuracy(cx, model, &t);
             cr_expect(fabs(excess) < 0.1, "%s: %g", names[k], excess);
-            cr_expect(strstr(dadl_get_text(cx, model->parts, "note_calibration"),
-                             labels ? "target rows" : "source rows"));
+            cr_expect(says(log, labels ? "target rows" : "source rows"));
         }
     }
 }
@@ -69,11 +69,12 @@ CASE(calibration, works_for_every_method_and_says_when_nothing_can_be_held_out)
         const dadl_method *m = NULL;
         for (size_t i = 0; (m = dadl_method_at(i)); i++) {
             dadl_model *model = trained(cx, m->name, "", &t.problem);
+            const dadl_log *log = listening(cx);
             dadl_calibrate(cx, model, &t.problem, 1);
             cr_expect(isfinite(mean_confidence(cx, model, t.test)), "%s", m->name);
             if (!(m->needs & DADL_GIVES_PROBABILITIES)) {
-                const char *note = dadl_get_text(cx, model->parts, "note_calibration");
-                cr_expect((strstr(note, "not calibrated") != NULL) == (rows == 1), "%s", m->name);
+
+                cr_expect(says(log, "not calibrated") == (rows == 1), "%s", m->name);
             }
         }
     }

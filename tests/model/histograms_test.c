@@ -44,11 +44,11 @@ CASE(histograms, counts_of_any_total_are_found_and_the_decision_is_told)
     const dadl_model *model = trained(cx, "pooled", "", &t.problem);
     cr_expect(dadl_is(cx, model, "preprocess", "sum") &&
               dadl_is(cx, model, "kernel", "intersection"));
-    cr_expect(strstr(dadl_get_text(cx, model->parts, "note_histograms"), "are taken"));
+    cr_expect(strstr(dadl_get_text(cx, parts_of(cx, model), "note_histograms"), "are taken"));
 
     model = trained(cx, "pooled", "histograms=false", &t.problem);
     cr_expect(dadl_is(cx, model, "preprocess", "zscore") &&
-              !dadl_find(model->parts, "note_histograms"));
+              !dadl_find(parts_of(cx, model), "note_histograms"));
 }
 
 CASE(histograms, a_long_document_is_not_wild_but_a_sentinel_is)
@@ -57,6 +57,7 @@ CASE(histograms, a_long_document_is_not_wild_but_a_sentinel_is)
     dadl_scale(dadl_rows(cx, t.test, 0, 1), 1000);
     gsl_matrix_set_all(dadl_rows(cx, t.test, 1, 1), -9999);
     const dadl_model *model = trained(cx, "pooled", "", &t.problem);
-    cr_expect_eq(dadl_get_count(cx, model->parts, "wild_1"), dadl_target(&t.problem)->x->size1 + 1);
+    const bool *outliers = dadl_outliers(cx, &model->outliers, t.test);
+    cr_expect(!outliers[0] && outliers[1] && !outliers[2]);
     cr_expect(dadl_norm2(dadl_rows(cx, dadl_score(cx, model, t.test), 0, 1)) > 0);
 }

@@ -47,7 +47,7 @@ CASE(scaling, a_control_warns_of_a_target_far_outside_its_scale)
     toy_shape shape = easy_shape();
     shape.target_labels = 0;
     const toy t = make_toy(cx, rng, shape);
-    cr_expect(!dadl_find(trained(cx, "logistic", "", &t.problem)->parts, "warning_scaling"));
+    cr_expect(!dadl_find(parts_of(cx, trained(cx, "logistic", "", &t.problem)), "warning_scaling"));
     dadl_scale(dadl_columns(cx, t.test, 0, 2), 100);
-    cr_expect(dadl_find(trained(cx, "logistic", "", &t.problem)->parts, "warning_scaling"));
+    cr_expect(dadl_find(parts_of(cx, trained(cx, "logistic", "", &t.problem)), "warning_scaling"));
 }

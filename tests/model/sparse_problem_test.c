@@ -9,11 +9,11 @@ enum { WORDS = 20 };
 static toy documents(dadl_context *cx, gsl_rng *rng, size_t rows, size_t columns)
 {
     dadl_sparse *all = dadl_sparse_new(cx, rows, columns, rows * WORDS);
-    gsl_matrix *numbers = dadl_zeros(cx, rows, 1);
+
     size_t *y = DADL_NEW(cx, size_t, rows);
     const size_t stretch = columns / WORDS;
     for (size_t i = 0, k = 0; i < rows; i++) {
-        numbers->data[i] = (double)i;
+
         y[i] = i % 2;
         for (size_t word = 0; word < WORDS; word++, k++) {
             const size_t within =
@@ -23,11 +23,15 @@ static toy documents(dadl_context *cx, gsl_rng *rng, size_t rows, size_t columns
         }
         all->starts[i + 1] = k;
     }
-    const gsl_matrix *none = dadl_rows(cx, numbers, 0, 0);
+    const gsl_matrix *none = dadl_zeros(cx, 0, 0);
+    const gsl_matrix *half = dadl_zeros(cx, rows / 2, 0);
+    const dadl_sparse *empty = dadl_sparse_rows(cx, all, 0, 0);
     dadl_domain *domains = DADL_NEW(cx, dadl_domain, 2);
-    domains[0] = (dadl_domain){dadl_rows(cx, numbers, 0, rows / 2), y, none};
-    domains[1] = (dadl_domain){none, NULL, dadl_rows(cx, numbers, rows / 2, rows / 2)};
-    return (toy){{domains, 1, 2, .sparse = all}, domains[1].unlabelled, y + rows / 2};
+    domains[0] =
+        (dadl_domain){half, y, none, .sparse_x = dadl_sparse_rows(cx, all, 0, rows / 2), empty};
+    domains[1] = (dadl_domain){none, NULL, half, .sparse_x = empty,
+                               dadl_sparse_rows(cx, all, rows / 2, rows / 2)};
+    return (toy){{domains, 1, 2}, half, y + rows / 2};
 }
 
 CASE(sparse_problem, a_small_problem_gives_what_its_dense_form_gives)
@@ -36,9 +40,10 @@ CASE(sparse_problem, a_small_problem_gives_what_its_dense_form_gives)
     const dadl_problem dense = dadl_densified(cx, &t.problem);
     const char *names[] = {"logistic", "pooled"};
     for (size_t k = 0; k < DADL_COUNT(names); k++) {
-        ASSERT_CLOSE(
-            dadl_score_within(cx, trained(cx, names[k], "", &t.problem), &t.problem, t.test),
-            dadl_score(cx, trained(cx, names[k], "", &dense), dense.domains[1].unlabelled), 0);
+        ASSERT_CLOSE(dadl_score_rows(cx, trained(cx, names[k], "", &t.problem), 1,
+                                     dadl_unlabelled_rows(dadl_target(&t.problem))),
+                     dadl_score(cx, trained(cx, names[k], "", &dense), dense.domains[1].unlabelled),
+                     0);
     }
 }
 
@@ -49,14 +54,16 @@ CASE(sparse_problem, a_problem_too_wide_to_write_out_is_learned_and_calibrated)
     for (size_t k = 0; k < DADL_COUNT(names); k++) {
         dadl_model *model = trained(cx, names[k], "", &t.problem);
         dadl_calibrate(cx, model, &t.problem, 1);
-        const gsl_matrix *scores = dadl_score_within(cx, model, &t.problem, t.test);
+        const gsl_matrix *scores =
+            dadl_score_rows(cx, model, 1, dadl_unlabelled_rows(dadl_target(&t.problem)));
         const gsl_matrix *p = dadl_calibrated(cx, model, scores);
         double mean = 0;
         for (size_t i = 0; i < p->size1; i++) {
             mean += DADL_AT(p, i, t.truth[i]) / (double)p->size1;
         }
         cr_expect(mean > 0.9, "%s: %g", names[k], mean);
-        ASSERT_CLOSE(dadl_score(cx, model, dadl_dense_rows(cx, t.problem.sparse, 200, 2)),
+        ASSERT_CLOSE(dadl_score(cx, model,
+                                dadl_dense_rows(cx, t.problem.domains[1].sparse_unlabelled, 0, 2)),
                      dadl_rows(cx, scores, 0, 2), 1e-9);
     }
 }

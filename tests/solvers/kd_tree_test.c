@@ -32,7 +32,7 @@ CASE(kd_tree, a_large_narrow_gallery_scores_as_a_full_search_does)
     t.problem.classes = 4; /* the last has no rows */
     const dadl_domain *source = t.problem.domains;
     const dadl_model *model = trained(cx, "nn", "preprocess=none", &t.problem);
-    cr_assert(dadl_find(model->parts, "gallery_trees"));
+    cr_assert(dadl_find(parts_of(cx, model), "gallery_trees"));
     ASSERT_CLOSE(dadl_score(cx, model, t.test), dadl_nearest(cx, source->x, source->y, 4, t.test),
                  1e-10);
 }

@@ -128,8 +128,31 @@ dadl_model *trained(dadl_context *cx, const char *method, const char *settings,
         const char **pair = dadl_split(cx, pairs[i], '=', &sides);
         dadl_set(cx, model, pair[0], sides == 2 ? pair[1] : "");
     }
+    dadl_log *log = dadl_log_new(cx);
+    dadl_log *outer = dadl_listen(cx, log);
     dadl_train(cx, model, problem, 1);
+    dadl_listen(cx, outer);
+    for (size_t k = 0; k < log->count; k++) {
+        const dadl_message *m = log->messages[k];
+        const char *name =
+            dadl_format(cx, "%s_%s", m->level == DADL_NOTE ? "note" : "warning", m->code);
+        dadl_put_text(cx, model->memory, name, m->text);
+    }
     return model;
+}
+
+dadl_bundle *parts_of(dadl_context *cx, const dadl_model *model)
+{
+    dadl_bundle *parts = dadl_bundle_new(cx);
+    for (size_t k = 0; k < model->memory->count; k++) {
+        dadl_put_entry(cx, parts, model->memory->entries[k]);
+    }
+    for (size_t k = 0; k < model->guesses->count; k++) {
+        const dadl_entry *e = model->guesses->entries[k];
+        dadl_put(cx, parts, dadl_format(cx, "guess_%s", e->name), e->matrix);
+    }
+    dadl_archive_model(&(dadl_archive){cx, parts, .reading = false}, (dadl_model *)model);
+    return parts;
 }
 
 double accuracy(dadl_context *cx, const dadl_model *model, const toy *t)

@@ -63,6 +63,10 @@ toy make_toy(dadl_context *cx, gsl_rng *rng, toy_shape shape);
 dadl_model *trained(dadl_context *cx, const char *method, const char *settings,
                     const dadl_problem *problem);
 
+/* The entries of a trained model's file, with its guesses as guess_NAME and what trained() heard as
+ * note_CODE and warning_CODE. */
+dadl_bundle *parts_of(dadl_context *cx, const dadl_model *model);
+
 /* The share of the toy's test rows that the model gets right, from 0 to 1. */
 double accuracy(dadl_context *cx, const dadl_model *model, const toy *t);
 

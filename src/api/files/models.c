@@ -1,5 +1,5 @@
 /* Models to and from files and bytes. */
-#include "api/fitted.h"
+#include "api/call.h"
 #include "io/model_file.h"
 
 typedef struct {
@@ -14,7 +14,8 @@ static void save(dadl_context *cx, dadl_classifier *classifier, void *path)
 {
     dadl_require_argument(cx, path, "path");
     const dadl_mark mark = dadl_enter(cx);
-    dadl_save_bundle(cx, path, dadl_model_of(cx, classifier)->parts);
+    dadl_model_of(cx, classifier);
+    dadl_save_bundle(cx, path, classifier->file);
     dadl_leave(cx, mark);
 }
 
@@ -33,8 +34,8 @@ static void to_bytes(dadl_context *cx, dadl_classifier *classifier, void *argume
     const outlet *out = argument;
     dadl_require_argument(cx, out->bytes, "bytes");
     dadl_require_argument(cx, out->size, "size");
-    *out->bytes =
-        dadl_bundle_to_bytes(cx, "the model", dadl_model_of(cx, classifier)->parts, out->size);
+    dadl_model_of(cx, classifier);
+    *out->bytes = dadl_bundle_to_bytes(cx, "the model", classifier->file, out->size);
 }
 
 dadl_status dadl_to_bytes(dadl_classifier *classifier, const void **bytes, size_t *size)

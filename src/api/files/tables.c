@@ -1,8 +1,6 @@
 /* Frames that stand for files. */
-#include "api/advice.h"
-#include "api/options.h"
+#include "api/frame.h"
 #include "core/text.h"
-#include "features/encoder.h"
 #include "io/table.h"
 
 #include <string.h>
@@ -15,42 +13,47 @@ static const char *copied(dadl_context *cx, const char *text)
     return text ? dadl_format(cx, "%s", text) : NULL;
 }
 
-static const dadl_layout *layout_of(dadl_context *cx, const dadl_model *model, size_t domain)
+static const dadl_layout *layout_of(dadl_context *cx, const dadl_fitted *model, size_t domain)
 {
     dadl_layout *layout = DADL_NEW(cx, dadl_layout, 1);
     *layout = dadl_encoder_layout(cx, model->encoder, domain);
     return layout;
 }
 
-static dadl_read_options reading(dadl_context *cx, const dadl_classifier *classifier,
+static dadl_read_options reading(dadl_context *cx, const dadl_options *options,
                                  const dadl_frame *frame, dadl_purpose purpose)
 {
-    const dadl_model *model = purpose.model;
-    const char *marks = copied(cx, dadl_inherited(cx, classifier, model, "unlabelled"));
-    const bool picks = dadl_chosen(classifier, "to");
-    const char *domain = dadl_inherited(cx, classifier, picks ? model : NULL, "domain");
-    if (picks && !domain) {
-        dadl_fail(cx, "--to needs --domain, to name the column that has that value");
+    const dadl_fitted *model = purpose.model;
+    const dadl_options o = dadl_options_over(cx, options, model ? &model->reading : NULL);
+    if (o.to && !o.domain) {
+        dadl_fail(cx, DADL_OPTION("to") " needs " DADL_OPTION(
+                          "domain") ", to name the column that has that value");
     }
-    return (dadl_read_options){
-        .format = copied(cx, dadl_chosen(classifier, "format")),
-        .features = copied(cx, dadl_chosen(classifier, "features")),
-        .label = copied(cx, dadl_chosen(classifier, "label")),
-        .label_file = frame->label_file,
-        .unlabelled = model || purpose.is_target ? marks : dadl_marks_in_sources(cx, marks),
-        .missing = copied(cx, dadl_chosen(classifier, "missing")),
-        .ignore = copied(cx, dadl_chosen(classifier, "ignore")),
-        .categorical = copied(cx, dadl_chosen(classifier, "categorical")),
-        .keep = copied(cx, dadl_chosen(classifier, "keep")),
-        .domain = copied(cx, domain),
-        .transpose = dadl_chosen(classifier, "transpose") != NULL,
-        .compressed = true,
-        .label_optional = purpose.is_target,
-        .like = model ? layout_of(cx, model, purpose.domain) : NULL,
-        .beside = purpose.first};
+    const size_t domain = model && purpose.domain == model->sources
+                              ? dadl_usual_domain(cx, model, &o, frame->name)
+                              : purpose.domain;
+    return (dadl_read_options){.format = o.format,
+                               .features = o.features,
+                               .label = o.label,
+                               .label_file = frame->label_file,
+                               .unlabelled = model || purpose.is_target
+                                                 ? o.unlabelled
+                                                 : dadl_marks_in_sources(cx, o.unlabelled),
+                               .missing = o.missing,
+                               .ignore = o.ignore,
+                               .categorical = o.categorical,
+                               .keep = o.keep,
+                               .domain = o.domain,
+                               .group = o.group,
+                               .weight = o.weight,
+                               .transpose = o.transpose != NULL,
+                               .compressed = true,
+                               .label_optional = purpose.is_target,
+                               .like = model ? layout_of(cx, model, domain) : NULL,
+                               .beside = purpose.first};
 }
 
-/* The rows whose domain is `to`; all if that is NULL.  `picked` may be NULL. */
+/* The rows whose domain is among the lines of `to`; all if that is NULL.  `picked` may be NULL. */
 static dadl_table rows_of_domain(dadl_context *cx, const dadl_table *table, const char *to,
                                  const size_t **picked)
 {
@@ -58,15 +61,20 @@ static dadl_table rows_of_domain(dadl_context *cx, const dadl_table *table, cons
         return *table;
     }
     if (!table->domains) {
-        dadl_fail(cx, "%s: has no column of domains; name it with --domain", table->path);
+        dadl_fail(cx, "%s: has no column of domains; name it with " DADL_OPTION("domain"),
+                  table->path);
     }
-    char plain[DADL_NUMBER_SIZE];
-    to = dadl_plain_label(to, plain);
+    const dadl_texts wanted = dadl_lines_of(cx, to);
     size_t *rows = DADL_NEW(cx, size_t, dadl_table_rows(table));
     size_t count = 0;
     for (size_t i = 0; i < dadl_table_rows(table); i++) {
         rows[count] = i;
-        count += strcmp(table->domains[i], to) == 0;
+        bool found = false;
+        for (size_t k = 0; k < wanted.count; k++) {
+            char plain[DADL_NUMBER_SIZE];
+            found |= strcmp(table->domains[i], dadl_plain_label(wanted.texts[k], plain)) == 0;
+        }
+        count += found;
     }
     if (picked) {
         *picked = rows;
@@ -76,21 +84,21 @@ static dadl_table rows_of_domain(dadl_context *cx, const dadl_table *table, cons
 
 static _Noreturn void no_such_domain(dadl_context *cx, const dadl_frame *frame, const char *to)
 {
-    dadl_fail(cx, "%s: no row is of the domain '%.80s'; check --to", frame->name, to);
+    dadl_fail(cx, "%s: no row is of the domain '%.80s'; check " DADL_OPTION("to"), frame->name, to);
 }
 
-static dadl_table read_whole(dadl_context *cx, const dadl_classifier *classifier,
-                             const dadl_frame *frame, dadl_purpose purpose)
+static dadl_table read_whole(dadl_context *cx, const dadl_options *given, const dadl_frame *frame,
+                             dadl_purpose purpose)
 {
-    const dadl_read_options options = reading(cx, classifier, frame, purpose);
+    const dadl_read_options options = reading(cx, given, frame, purpose);
     const dadl_table table = dadl_read_table(cx, frame->name, &options);
     if (!purpose.model && !purpose.is_target && !table.labels) {
         dadl_fail(cx,
                   "%s: has no labels, which a source needs; name their column 'label', or point to "
-                  "them with --label or --label-file",
+                  "them with " DADL_OPTION("label") " or " DADL_OPTION("label-file"),
                   table.path);
     }
-    const char *to = purpose.model ? dadl_chosen(classifier, "to") : NULL;
+    const char *to = purpose.model ? given->to : NULL;
     const dadl_table picked = rows_of_domain(cx, &table, to, frame->picked);
     if (dadl_table_rows(&picked) == 0) {
         no_such_domain(cx, frame, to);
@@ -126,15 +134,16 @@ static void next_block(dadl_context *cx, void *argument)
     const request *r = argument;
     dadl_frame *frame = r->frame;
     if (!frame->reader) {
-        const dadl_read_options options =
-            reading(cx, r->classifier, frame, (dadl_purpose){r->classifier->model, r->domain});
+        const dadl_read_options options = reading(cx, &r->classifier->options, frame,
+                                                  (dadl_purpose){r->classifier->fitted, r->domain});
         frame->reader = dadl_open_table(cx, frame->name, &options);
-        dadl_begin_blocks(frame);
+        frame->drift_count = r->classifier->fitted->targets;
+        frame->drift = DADL_NEW(cx, dadl_drift_sample, frame->drift_count);
         frame->before_block = dadl_enter(cx);
     } else if (frame->rows == 0) {
         return;
     }
-    const char *to = dadl_chosen(r->classifier, "to");
+    const char *to = r->classifier->options.to;
     const size_t most = DADL_MIN(r->most, MOST_BLOCK_SCORES / r->classifier->info->class_count);
     frame->passed += frame->rows;
     frame->rows = 0;
@@ -168,8 +177,8 @@ static void read_rows(dadl_context *cx, dadl_classifier *classifier, void *argum
     dadl_work_on_frame(r->frame, next_block, r);
     dadl_listen(r->frame->cx, NULL);
     dadl_require_frame(cx, r->frame);
-    if (r->frame->rows == 0) {
-        dadl_end_of_blocks(cx, classifier, r->frame);
+    if (r->frame->rows == 0 && r->frame->drift_count == classifier->fitted->targets) {
+        dadl_warn_of_drift(cx, classifier->fitted, r->frame->drift, r->frame->name);
     }
 }
 

@@ -13,8 +13,7 @@
  * which transforms only one side of the training kernel.
  *
  * Sun, Feng and Saenko, "Return of frustratingly easy domain adaptation", AAAI, 2016. */
-#include "learners/final.h"
-#include "learners/svm.h"
+#include "learners/mapped.h"
 #include "solvers/pca.h"
 
 #include <math.h>
@@ -62,7 +61,8 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         first += white->size1;
         dadl_leave(cx, mark);
     }
-    dadl_final_fit(cx, model, rng, aligned, labelled.y, NULL);
+    dadl_end_with_learner(model,
+                          dadl_fit_learner(cx, model, rng, (dadl_domain){aligned, labelled.y}));
 }
 
 static const dadl_parameter parameters[] = {
@@ -81,5 +81,5 @@ const dadl_method dadl_method_coral = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_final_score,
+    DADL_LEARNER_METHOD,
 };

@@ -19,7 +19,7 @@
  * data", NIPS 2006. */
 #include "core/progress.h"
 #include "features/kernel.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "solvers/landmarks.h"
 
 enum { PART_ROWS = 2000 }; /* whose kernel matrix takes 32 MB */
@@ -45,7 +45,7 @@ static void reweight(dadl_context *cx, dadl_model *model, gsl_rng *rng, const gs
     const size_t rows = source->size1;
     const gsl_matrix *both = dadl_stack(cx, dadl_sample_rows(cx, rng, source, PART_ROWS), target);
     const dadl_kernel kernel = {DADL_KERNEL_RBF, dadl_kernel_gamma(cx, DADL_KERNEL_RBF, both)};
-    dadl_put_number(cx, model->parts, "matching_gamma", kernel.gamma);
+    dadl_record_detail(cx, model, "matching_gamma", dadl_matrix_of(cx, 1, 1, &kernel.gamma));
     const size_t *order = dadl_permutation(cx, rng, rows);
     const size_t parts = (rows + PART_ROWS - 1) / PART_ROWS;
     for (size_t part = 0; part < parts; part++) {
@@ -76,8 +76,11 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     if (target->size1 > 0) {
         reweight(cx, model, rng, dadl_rows(cx, labelled.x, 0, sources), target, weights->data);
     }
-    dadl_put(cx, model->parts, "row_weights", dadl_columns(cx, weights, 0, sources));
-    dadl_final_fit(cx, model, rng, labelled.x, labelled.y, weights->data);
+    dadl_record_detail(cx, model, "row_weights", dadl_columns(cx, weights, 0, sources));
+    dadl_end_with_learner(model,
+                          dadl_fit_learner(cx, model, rng,
+                                           (dadl_domain){labelled.x, labelled.y,
+                                                         labelled.unlabelled, weights->data}));
 }
 
 static const dadl_parameter parameters[] = {
@@ -96,5 +99,5 @@ const dadl_method dadl_method_kmm = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_final_score,
+    DADL_LEARNER_METHOD,
 };

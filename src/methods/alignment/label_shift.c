@@ -26,7 +26,7 @@
 #include "core/labels.h"
 #include "core/progress.h"
 #include "data/sample.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "model/calibration.h"
 
 #include <math.h>
@@ -38,6 +38,21 @@ enum {
     MOST_ROUNDS = 1000,
 };
 static const double SETTLED = 1e-6; /* the change of a share in a round, at which rounds end */
+
+/* The scores are the learner's, times the sharpness, plus the biases. */
+typedef struct {
+    dadl_learner learner;
+    double sharpness; /* one over the temperature */
+    const gsl_matrix *biases;
+} state;
+
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    state *s = model->state;
+    dadl_archive_learner(a, &s->learner, model->classes);
+    dadl_archive_number(a, "sharpness", &s->sharpness);
+    dadl_archive_shaped(a, "biases", &s->biases, 1, model->classes);
+}
 
 /* The mean of the rows of P, each reweighted by `odds` and brought back to sum 1, and of `extra`
  * as one more row. */
@@ -91,11 +106,11 @@ static gsl_matrix *shares_of(dadl_context *cx, const dadl_domain *d, size_t rows
     return shares;
 }
 
-/* Keeps `sharpness`, one over the temperature, and the logarithms of the odds as `biases`. */
+/* Sets the sharpness, and the biases to the logarithms of the odds. */
 static void calibrate(dadl_context *cx, dadl_model *model, gsl_rng *rng,
                       const dadl_domain *labelled)
 {
-    const size_t classes = dadl_classes(cx, model);
+    const size_t classes = model->classes;
     const dadl_domain some = dadl_thinned_domain(cx, rng, labelled, MOST_ROWS);
     const uint64_t seed = gsl_rng_get(rng);
     gsl_matrix *p = dadl_zeros(cx, 0, classes);
@@ -105,9 +120,9 @@ static void calibrate(dadl_context *cx, dadl_model *model, gsl_rng *rng,
         dadl_domain rest = some;
         const dadl_domain held =
             dadl_unweighted(cx, rng, dadl_hold_out(cx, dadl_rng(cx, seed), &rest, FOLDS, fold));
-        dadl_final_fit(cx, model, rng, rest.x, rest.y, rest.weights);
+        const dadl_learner learner = dadl_fit_learner(cx, model, rng, rest);
         memcpy(y + p->size1, held.y, held.x->size1 * sizeof *y);
-        p = dadl_stack(cx, p, dadl_final_score(cx, model, held.x));
+        p = dadl_stack(cx, p, dadl_learner_scores(cx, &learner, classes, held.x));
     }
     const double temperature = dadl_fit_temperature(cx, p, y);
     dadl_softmax(p, temperature);
@@ -116,21 +131,21 @@ static void calibrate(dadl_context *cx, dadl_model *model, gsl_rng *rng,
     for (size_t c = 0; c < classes; c++) {
         biases->data[c] = log(biases->data[c]);
     }
-    dadl_put_number(cx, model->parts, "sharpness", 1 / temperature);
-    dadl_put(cx, model->parts, "biases", biases);
+    *(state *)model->state = (state){.sharpness = 1 / temperature, .biases = biases};
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    gsl_matrix *scores = dadl_final_score(cx, model, x);
-    const double sharpness = dadl_get_number(cx, model->parts, "sharpness");
-    const gsl_matrix *biases = dadl_get(cx, model->parts, "biases");
-    dadl_require_shape(cx, biases, 1, scores->size2);
+    (void)domain;
+    const state *s = model->state;
+    gsl_matrix *scores = dadl_learner_scores(cx, &s->learner, model->classes, x);
+    const gsl_matrix *biases = s->biases;
     for (size_t i = 0; i < scores->size1; i++) {
         double *row = dadl_row(scores, i);
         for (size_t c = 0; c < scores->size2; c++) {
             const bool possible = row[c] > DADL_IMPOSSIBLE && biases->data[c] > DADL_IMPOSSIBLE;
-            row[c] = possible ? sharpness * row[c] + biases->data[c] : DADL_IMPOSSIBLE;
+            row[c] = possible ? s->sharpness * row[c] + biases->data[c] : DADL_IMPOSSIBLE;
         }
     }
     return scores;
@@ -141,27 +156,30 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const size_t classes = problem->classes;
     const dadl_domain labelled = dadl_pool_all(cx, problem);
     calibrate(cx, model, rng, &labelled);
-    dadl_final_fit(cx, model, rng, labelled.x, labelled.y, labelled.weights);
+    state *s = model->state;
+    s->learner = dadl_fit_learner(cx, model, rng, labelled);
+    model->holds_rows = dadl_learner_holds_rows(&s->learner);
 
     const gsl_matrix *before = shares_of(cx, &labelled, labelled.x->size1, classes);
     gsl_matrix *after = NULL;
     if (problem->shares) {
         after = dadl_matrix_of(cx, 1, classes, problem->shares);
     } else {
-        gsl_matrix *p = score(
-            cx, model, dadl_sample_rows(cx, rng, dadl_target(problem)->unlabelled, MOST_ROWS));
+        gsl_matrix *p =
+            score(cx, model, problem->sources,
+                  dadl_sample_rows(cx, rng, dadl_target(problem)->unlabelled, MOST_ROWS));
         dadl_softmax(p, 1);
         after = fit_odds(cx, p, before, false);
         dadl_scale_columns(after, before->data);
     }
-    gsl_matrix *biases = dadl_copy(cx, dadl_get(cx, model->parts, "biases"));
+    gsl_matrix *biases = dadl_copy(cx, s->biases);
     for (size_t c = 0; c < classes; c++) {
         const bool occurs = before->data[c] > 0 && after->data[c] > 0;
         biases->data[c] =
             occurs ? biases->data[c] + log(after->data[c] / before->data[c]) : DADL_IMPOSSIBLE;
     }
-    dadl_put(cx, model->parts, "biases", biases);
-    dadl_put(cx, model->parts, "shares", after);
+    s->biases = biases;
+    model->shares = after;
 }
 
 static const dadl_parameter parameters[] = {DADL_CLASSIFIER_PARAMETER("logistic"), {0}};
@@ -177,4 +195,6 @@ const dadl_method dadl_method_label_shift = {
     .preprocess_others = "zscore",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(state),
+    .archive = archive,
 };

@@ -22,7 +22,7 @@
 #include "core/limits.h"
 #include "core/linalg.h"
 #include "core/progress.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 
 #include <math.h>
 
@@ -84,7 +84,8 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
             dadl_leave(cx, mark);
         }
     }
-    dadl_final_fit(cx, model, rng, mapped, labelled.y, NULL);
+    dadl_end_with_learner(model,
+                          dadl_fit_learner(cx, model, rng, (dadl_domain){mapped, labelled.y}));
 }
 
 static const dadl_parameter parameters[] = {
@@ -101,5 +102,5 @@ const dadl_method dadl_method_linear_ot = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_final_score,
+    DADL_LEARNER_METHOD,
 };

@@ -20,8 +20,7 @@
 #include "core/progress.h"
 #include "core/text.h"
 #include "features/kernel.h"
-#include "learners/final.h"
-#include "learners/projection.h"
+#include "learners/mapped.h"
 #include "solvers/itml.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -31,10 +30,23 @@
 enum { GROUP_DIVISOR = 3 };
 #define LEAST_BOUND 1e-6 /* for when most rows coincide */
 
-static gsl_matrix *kernel_values(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static const dadl_kernel gaussian = {DADL_KERNEL_RBF, 0.5};
+
+/* A metric for each group of rows, whose scores are averaged. */
+typedef struct {
+    dadl_mapped *groups;
+    size_t count;
+} state;
+
+static void archive(const dadl_archive *a, dadl_model *model)
 {
-    const gsl_matrix *rows = dadl_get(cx, model->parts, "rows");
-    return dadl_kernel_matrix(cx, (dadl_kernel){DADL_KERNEL_RBF, 0.5}, x, rows);
+    state *s = model->state;
+    dadl_archive_count(a, "groups", &s->count);
+    DADL_ARCHIVE_ROOM(a, s->groups, DADL_MIN(s->count, a->bundle->count));
+    for (size_t g = 0; g < s->count; g++) {
+        const dadl_archive group = dadl_section(a, dadl_format(a->cx, "group%zu", g));
+        dadl_archive_mapped(&group, model, &s->groups[g]);
+    }
 }
 
 static void set_bounds(dadl_context *cx, dadl_itml_problem *p)
@@ -51,34 +63,24 @@ static void set_bounds(dadl_context *cx, dadl_itml_problem *p)
     p->far = gsl_stats_select(distances, 1, count, count - 1 - count / 20);
 }
 
-/* Returns whether the solver converged. */
-static bool learn(dadl_context *cx, dadl_model *model, const dadl_problem *problem)
+static dadl_itml_solution learn(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
+                                dadl_mapped *result)
 {
     const dadl_domain all = dadl_pool_all(cx, problem);
     const size_t n = all.x->size1;
     dadl_require_copies(cx, "a kernel matrix", 8, n, n,
                         "lower `rows`, or use a linear method such as gfk");
-    dadl_put(cx, model->parts, "rows", all.x);
     dadl_itml_problem pairs = {
-        .kernel = kernel_values(cx, model, dadl_get(cx, model->parts, "rows")),
+        .kernel = dadl_kernel_matrix(cx, gaussian, all.x, all.x),
         .y = all.y,
         .sources = n - dadl_target(problem)->x->size1,
         .slack = dadl_real(cx, model, "slack"),
     };
     set_bounds(cx, &pairs);
     const dadl_itml_solution learned = dadl_itml(cx, &pairs);
-    dadl_record(cx, model, "steps", (double)learned.steps);
-
-    dadl_problem in_kernel = *problem; /* each row replaced by its kernel values */
-    dadl_domain *domains = DADL_NEW(cx, dadl_domain, problem->sources + 1);
-    for (size_t d = 0, first = 0; d <= problem->sources; first += domains[d++].x->size1) {
-        domains[d] = problem->domains[d];
-        domains[d].x = dadl_rows(cx, pairs.kernel, first, domains[d].x->size1);
-    }
-    in_kernel.domains = domains;
-    const dadl_projection map = {dadl_zeros(cx, 1, n), learned.axes};
-    dadl_projection_store(cx, model, &in_kernel, map, map, DADL_BY_DISTANCE);
-    return learned.converged;
+    const dadl_map map = {.axes = learned.axes, .anchors = all.x, .kernel = gaussian};
+    *result = dadl_fit_mapped(cx, model, problem, dadl_rng(cx, 1), &map, 1, DADL_BY_DISTANCE);
+    return learned;
 }
 
 /* A domain's rows, dealt so that every group has every class; a small class is dealt again. */
@@ -107,32 +109,30 @@ static dadl_domain deal(dadl_context *cx, const deck *d, size_t group)
     return dadl_pick_labelled(cx, &d->domain, rows, dealt);
 }
 
-static const char *prefix_of(dadl_context *cx, size_t group)
-{
-    return dadl_format(cx, "group%zu_", group);
-}
-
-/* Groups that are learned side by side.  Few are held at once, as the model copies each. */
-enum { WAVE = 16 };
+/* Groups that are learned side by side.  Each has memory of its own, which outlives its thread. */
 typedef struct {
+    dadl_model *model;
     const deck *decks;
-    size_t classes, first, groups;
-    dadl_model members[WAVE];
-    bool converged[WAVE];
-} wave;
+    dadl_bundle **memory;
+    bool *converged;
+} dealing;
 
-static void learn_group(dadl_context *cx, size_t k, size_t one, void *argument)
+static void learn_group(dadl_context *cx, size_t g, size_t one, void *argument)
 {
     (void)one;
-    wave *w = argument;
-    const size_t g = w->first + k;
-    dadl_advance(cx, "learning metrics", g, w->groups);
-    const dadl_domain hands[2] = {deal(cx, &w->decks[0], g), deal(cx, &w->decks[1], g)};
-    const dadl_problem part = {.domains = hands, .sources = 1, .classes = w->classes};
-    w->converged[k] = learn(cx, &w->members[k], &part);
+    const dealing *d = argument;
+    const state *s = d->model->state;
+    dadl_advance(cx, "learning metrics", g, s->count);
+    const dadl_domain hands[2] = {deal(cx, &d->decks[0], g), deal(cx, &d->decks[1], g)};
+    const dadl_problem part = {.domains = hands, .sources = 1, .classes = d->model->classes};
+    dadl_mapped found;
+    d->converged[g] = learn(cx, d->model, &part, &found).converged;
+    dadl_archive_mapped(&(dadl_archive){cx, d->memory[g], .reading = false}, d->model, &found);
+    dadl_archive_mapped(&(dadl_archive){cx, d->memory[g], .reading = true}, d->model,
+                        &s->groups[g]);
 }
 
-/* Learns each group as a model of its own, and keeps its parts under the group's prefix. */
+/* Returns whether every solver converged. */
 static bool learn_in_groups(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
                             gsl_rng *rng)
 {
@@ -148,88 +148,58 @@ static bool learn_in_groups(dadl_context *cx, dadl_model *model, const dadl_prob
     }
     dadl_require_room(cx, "metric's model", groups * size, 3 * size + decks[0].domain.x->size2,
                       "label fewer rows, or use a linear method such as gfk");
-    const size_t common = model->parts->count;
-    bool converged = true;
-    for (wave w = {decks, problem->classes, 0, groups}; w.first < groups; w.first += WAVE) {
-        const dadl_mark mark = dadl_enter(cx);
-        const size_t count = DADL_MIN(WAVE, groups - w.first);
-        for (size_t k = 0; k < count; k++) {
-            w.members[k] = (dadl_model){model->method, dadl_bundle_new(cx)};
-            for (size_t i = 0; i < common; i++) {
-                dadl_put_entry(cx, w.members[k].parts, model->parts->entries[i]);
-            }
-        }
-        dadl_parallel(cx, count, 1, learn_group, &w);
-        for (size_t k = 0; k < count; k++) {
-            converged = converged && w.converged[k];
-            for (size_t i = common; i < w.members[k].parts->count; i++) {
-                dadl_entry entry = *w.members[k].parts->entries[i];
-                entry.name = dadl_format(cx, "%s%s", prefix_of(cx, w.first + k), entry.name);
-                dadl_put_entry(cx, model->parts, &entry);
-            }
-        }
-        dadl_leave(cx, mark);
+    *(state *)model->state = (state){DADL_NEW(cx, dadl_mapped, groups), groups};
+    dealing d = {model, decks, DADL_NEW(cx, dadl_bundle *, groups), DADL_NEW(cx, bool, groups)};
+    for (size_t g = 0; g < groups; g++) {
+        d.memory[g] = dadl_bundle_new(cx);
     }
-    dadl_put_number(cx, model->parts, "groups", (double)groups);
-    dadl_model_note(
-        cx, model, "groups",
-        dadl_format(cx, "the scores are the mean of %zu metrics, each of %zu rows", groups, size));
-    return converged;
+    dadl_parallel(cx, groups, 1, learn_group, &d);
+    dadl_note(cx, "groups", NULL, "the scores are the mean of %zu metrics, each of %zu rows",
+              groups, size);
+    return !memchr(d.converged, false, groups);
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
-    const bool few = dadl_pool_all(cx, problem).x->size1 <= dadl_integer(cx, model, "rows");
-    if (!(few ? learn(cx, model, problem) : learn_in_groups(cx, model, problem, rng))) {
-        dadl_model_note(cx, model, "stop", "the solver ran out of steps; lower `slack`");
+    state *s = model->state;
+    bool converged = false;
+    if (dadl_pool_all(cx, problem).x->size1 <= dadl_integer(cx, model, "rows")) {
+        *s = (state){DADL_NEW(cx, dadl_mapped, 1), 1};
+        const dadl_itml_solution learned = learn(cx, model, problem, s->groups);
+        dadl_record(cx, model, "steps", (double)learned.steps);
+        converged = learned.converged;
+    } else {
+        converged = learn_in_groups(cx, model, problem, rng);
     }
-}
-
-static size_t count_groups(dadl_context *cx, const dadl_model *model)
-{
-    return dadl_find(model->parts, "groups") ? dadl_get_count(cx, model->parts, "groups") : 1;
-}
-
-/* A view of the model in which a group's parts have no prefix. */
-static dadl_model member_of(dadl_context *cx, const dadl_model *model, size_t group)
-{
-    const char *prefix = prefix_of(cx, group);
-    const size_t length = strlen(prefix);
-    dadl_bundle *view = DADL_NEW(cx, dadl_bundle, 1);
-    *view = (dadl_bundle){DADL_NEW(cx, dadl_entry *, model->parts->count), model->parts->count};
-    dadl_entry *entries = DADL_NEW(cx, dadl_entry, view->count);
-    for (size_t i = 0; i < view->count; i++) {
-        entries[i] = *model->parts->entries[i];
-        entries[i].name += strncmp(entries[i].name, prefix, length) == 0 ? length : 0;
-        view->entries[i] = &entries[i];
+    model->holds_rows = true;
+    if (!converged) {
+        dadl_note(cx, "stop", NULL, "the solver ran out of steps; lower `slack`");
     }
-    return (dadl_model){model->method, view};
 }
 
 /* The groups' coordinates, side by side. */
 static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
                          const gsl_matrix *x)
 {
+    const state *s = model->state;
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *z = dadl_zeros(cx, x->size1, 0);
-    for (size_t g = 0; g < count_groups(cx, model); g++) {
-        const dadl_model member = member_of(cx, model, g);
-        const gsl_matrix *own =
-            dadl_projection_embed(cx, &member, domain, kernel_values(cx, &member, x));
-        z = dadl_keep(cx, mark, dadl_beside(cx, z, own));
+    for (size_t g = 0; g < s->count; g++) {
+        z = dadl_keep(cx, mark,
+                      dadl_beside(cx, z, dadl_mapped_rows(cx, model, &s->groups[g], domain, x)));
     }
     return z;
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    const size_t groups = count_groups(cx, model);
-    gsl_matrix *scores = dadl_zeros(cx, x->size1, dadl_classes(cx, model));
-    for (size_t g = 0; g < groups; g++) {
+    const state *s = model->state;
+    gsl_matrix *scores = dadl_zeros(cx, x->size1, model->classes);
+    for (size_t g = 0; g < s->count; g++) {
         const dadl_mark mark = dadl_enter(cx);
-        const dadl_model member = member_of(cx, model, g);
-        dadl_add(cx, scores, 1 / (double)groups,
-                 dadl_projection_score(cx, &member, kernel_values(cx, &member, x)));
+        dadl_add(cx, scores, 1 / (double)s->count,
+                 dadl_mapped_scores(cx, model, &s->groups[g], domain, x));
         dadl_leave(cx, mark);
     }
     for (size_t k = 0; k < scores->size1 * scores->size2; k++) { /* a mean may round upward */
@@ -258,5 +228,7 @@ const dadl_method dadl_method_metric = {
     .preprocess_others = "zscore,unit",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(state),
+    .archive = archive,
     .embed = embed,
 };

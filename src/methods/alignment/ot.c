@@ -26,8 +26,7 @@
  * 2017. */
 #include "core/labels.h"
 #include "core/limits.h"
-#include "core/text.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "learners/nearest.h"
 #include "solvers/sinkhorn.h"
 
@@ -66,7 +65,7 @@ static dadl_transport plan_at(dadl_context *cx, const journey *j, double entropy
         }
     }
     dadl_transport t = dadl_transport_new(cx, c->size1, c->size2);
-    dadl_sinkhorn_classes(cx, &t, c, entropy, TOLERANCE, j->y, dadl_classes(cx, j->model),
+    dadl_sinkhorn_classes(cx, &t, c, entropy, TOLERANCE, j->y, j->model->classes,
                           dadl_real(cx, j->model, "class_weight"),
                           dadl_integer(cx, j->model, "rounds"));
     dadl_scale(t.plan, (double)c->size1);
@@ -78,7 +77,7 @@ static dadl_transport plan_at(dadl_context *cx, const journey *j, double entropy
 static size_t right_in_fold(dadl_context *cx, const journey *j, double entropy, size_t fold)
 {
     const dadl_mark mark = dadl_enter(cx);
-    const size_t classes = dadl_classes(cx, j->model);
+    const size_t classes = j->model->classes;
     size_t *seen = DADL_NEW(cx, size_t, classes);
     bool *shown = DADL_NEW(cx, bool, j->known->x->size1);
     for (size_t k = 0; k < j->known->x->size1; k++) {
@@ -105,7 +104,7 @@ static size_t right_in_fold(dadl_context *cx, const journey *j, double entropy, 
 static double choose_entropy(dadl_context *cx, const journey *j)
 {
     double best = dadl_sinkhorn_entropy(cx, j->cost, sqrt((double)j->target->size1), SHARPEST, 1);
-    if (j->known->x->size1 <= dadl_classes(cx, j->model) ||
+    if (j->known->x->size1 <= j->model->classes ||
         !dadl_is(cx, j->model, "classifier", "nearest")) {
         return best;
     }
@@ -133,10 +132,9 @@ static gsl_matrix *carry(dadl_context *cx, dadl_model *model, const dadl_problem
     }
     const dadl_transport t = plan_at(cx, &j, dadl_real(cx, model, "entropy"), NULL);
     if (t.misplaced > DOUBTFUL) {
-        dadl_caution(cx, model, "plan",
-                     dadl_format(cx,
-                                 "the transport left %.0f %% of the mass misplaced; raise entropy",
-                                 100 * t.misplaced));
+        dadl_warn(cx, "plan", NULL,
+                  "the transport left %.0f %% of the mass misplaced; raise entropy",
+                  100 * t.misplaced);
     }
     return dadl_mul(cx, t.plan, target);
 }
@@ -159,7 +157,8 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         first += moved->size1;
         dadl_leave(cx, mark);
     }
-    dadl_final_fit(cx, model, rng, mapped, labelled.y, NULL);
+    dadl_end_with_learner(model,
+                          dadl_fit_learner(cx, model, rng, (dadl_domain){mapped, labelled.y}));
 }
 
 static const dadl_parameter parameters[] = {
@@ -182,5 +181,5 @@ const dadl_method dadl_method_ot = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_final_score,
+    DADL_LEARNER_METHOD,
 };

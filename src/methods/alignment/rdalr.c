@@ -15,34 +15,18 @@
  *
  * Jhuo, Liu, Lee and Chang, "Robust visual domain adaptation with low-rank reconstruction", CVPR
  * 2012. */
-#include "core/text.h"
-#include "learners/final.h"
-#include "learners/projection.h"
-#include "learners/svm.h"
+#include "learners/mapped.h"
 #include "solvers/lowrank.h"
 #include "solvers/pca.h"
 
 #include <math.h>
 
-static const char *axes_name(dadl_context *cx, size_t domain)
-{
-    return dadl_format(cx, "axes_%zu", domain);
-}
-
-static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
-                         const gsl_matrix *x)
-{
-    const dadl_projection map = {dadl_get(cx, model->parts, "origin"),
-                                 dadl_get(cx, model->parts, axes_name(cx, domain))};
-    return dadl_project(cx, map, x);
-}
-
 /* B, with the target's singular values along it. */
-static dadl_spectrum target_frame(dadl_context *cx, dadl_projection reduce, const gsl_matrix *all,
+static dadl_spectrum target_frame(dadl_context *cx, dadl_map reduce, const gsl_matrix *all,
                                   const gsl_matrix *target)
 {
-    const double length = sqrt(dadl_norm2(dadl_project(cx, reduce, all)) / (double)all->size1);
-    dadl_spectrum frame = dadl_eigen(cx, dadl_scatter(cx, dadl_project(cx, reduce, target)));
+    const double length = sqrt(dadl_norm2(dadl_apply_map(cx, &reduce, all)) / (double)all->size1);
+    dadl_spectrum frame = dadl_eigen(cx, dadl_scatter(cx, dadl_apply_map(cx, &reduce, target)));
     for (size_t k = 0; k < frame.vectors->size1; k++) {
         frame.values[k] = sqrt(fmax(frame.values[k], 0)) / length;
     }
@@ -57,11 +41,11 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const gsl_matrix *target = dadl_target(problem)->x;
     const size_t dim =
         dadl_decide_integer(cx, model, "dim", DADL_MIN(2 * problem->classes, target->size2));
-    dadl_projection reduce = {dadl_mean_row(cx, all.x), dadl_pca(cx, all.x, dim).vectors};
+    dadl_map reduce = {dadl_mean_row(cx, all.x), dadl_pca(cx, all.x, dim).vectors};
     const dadl_spectrum frame = target_frame(cx, reduce, all.x, target);
     const size_t d = frame.vectors->size1;
     reduce.axes = frame.vectors;
-    gsl_matrix *rows = dadl_project(cx, reduce, all.x);
+    gsl_matrix *rows = dadl_apply_map(cx, &reduce, all.x);
 
     size_t *first = DADL_NEW(cx, size_t, problem->sources + 1);
     for (size_t i = 0; i < problem->sources; i++) {
@@ -80,22 +64,18 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     };
     const dadl_lowrank_solution found = dadl_lowrank(cx, &reconstruction);
     dadl_assign(cx, sources, found.turned);
-    dadl_final_fit(cx, model, rng, rows, all.y, NULL);
-
-    dadl_put(cx, model->parts, "origin", reduce.origin);
+    dadl_map *maps = DADL_NEW(cx, dadl_map, problem->sources + 1);
     for (size_t i = 0; i < problem->sources; i++) {
-        dadl_put(cx, model->parts, axes_name(cx, i),
-                 dadl_mul_tn(cx, dadl_rows(cx, found.turns, i * d, d), frame.vectors));
+        maps[i] = (dadl_map){reduce.origin,
+                             dadl_mul_tn(cx, dadl_rows(cx, found.turns, i * d, d), frame.vectors)};
     }
-    dadl_put(cx, model->parts, axes_name(cx, problem->sources), frame.vectors);
+    maps[problem->sources] = reduce;
+    dadl_end_with(model, (dadl_mapped){maps, problem->sources + 1,
+                                       .learner = dadl_fit_learner(cx, model, rng,
+                                                                   (dadl_domain){rows, all.y})});
     dadl_note_dimension(cx, model, d);
     dadl_record(cx, model, "steps", (double)found.rounds);
     dadl_record(cx, model, "residual", found.residual);
-}
-
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    return dadl_final_score(cx, model, embed(cx, model, dadl_sources(cx, model), x));
 }
 
 static const dadl_parameter parameters[] = {
@@ -121,6 +101,5 @@ const dadl_method dadl_method_rdalr = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = score,
-    .embed = embed,
+    DADL_MAPPED_METHOD,
 };

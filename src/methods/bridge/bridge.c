@@ -42,11 +42,12 @@
 #include "methods/bridge/frame.h"
 #include "methods/bridge/large.h"
 #include "methods/bridge/notes.h"
+#include "methods/bridge/pool.h"
 #include "methods/bridge/released.h"
 #include "methods/bridge/stages.h"
 #include "methods/bridge/words.h"
 #include "model/kernel_map.h"
-#include "model/seen.h"
+#include "model/method.h"
 #include "solvers/shares.h"
 
 static const dadl_parameter parameters[] = {
@@ -141,37 +142,45 @@ static dadl_problem prepared(dadl_context *cx, dadl_model *model, const dadl_pro
     return problem;
 }
 
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    state *s = model->state;
+    for (size_t k = 0; !a->reading && s->parts != a->bundle && k < s->parts->count; k++) {
+        const char *name = s->parts->entries[k]->name;
+        if (!dadl_find(a->bundle, name) && s->parts->entries[k]->matrix) {
+            dadl_put_entry(a->cx, a->bundle, s->parts->entries[k]);
+        }
+    }
+    s->parts = a->reading ? a->bundle : s->parts;
+}
+
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *raw, gsl_rng *rng)
 {
     dadl_require_room_for_bridge(cx, raw);
+    state *s = model->state;
+    s->parts = s->parts ? s->parts : dadl_bundle_new(cx);
     const dadl_problem whole = prepared(cx, model, raw);
     const dadl_problem problem = dadl_with_target_held(cx, rng, &whole);
     const dadl_bridge_options options = options_of(cx, model);
     dadl_fitting f = dadl_fit_bridge(cx, rng, &problem, &options);
     f.bridge.sharpness = f.rows->size1 > 0 ? 1 - dadl_real(cx, model, "humility") : 1;
-    dadl_put_bridge(cx, model->parts, &f.bridge);
+    dadl_put_bridge(cx, ((state *)model->state)->parts, &f.bridge);
 
-    size_t *possible = DADL_NEW(cx, size_t, problem.classes);
-    size_t count = 0;
-    for (size_t c = 0; c < problem.classes; c++) {
-        possible[count] = c;
-        count += f.bridge.shares->data[c] > 0;
-    }
-    dadl_store_seen(cx, model, possible, count);
-    dadl_explain_size(cx, model, &whole, &f);
+    model->class_counts = model->shares = f.bridge.shares;
+    dadl_explain_size(cx, &whole, &f);
     dadl_explain_bridge(cx, model, &f);
 }
 
 static dadl_bridge bridge_of(dadl_context *cx, const dadl_model *model)
 {
-    return dadl_get_bridge(cx, model->parts, dadl_sources(cx, model), dadl_classes(cx, model));
+    return dadl_get_bridge(cx, ((state *)model->state)->parts, model->sources, model->classes);
 }
 
 /* The shared space is that of the opinions, with an axis for each class. */
 static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
                          const gsl_matrix *x)
 {
-    if (dadl_version_of(cx, model) == 0) {
+    if (!dadl_find(((state *)model->state)->parts, "leaders")) {
         return dadl_bridge0_embed(cx, model, domain, x);
     }
     const dadl_bridge b = bridge_of(cx, model);
@@ -180,41 +189,48 @@ static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domai
                                                   : dadl_opinion_at_home(cx, &b, domain, x));
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    if (dadl_version_of(cx, model) == 0) {
+    (void)domain;
+    if (!dadl_find(((state *)model->state)->parts, "leaders")) {
         return dadl_bridge0_score(cx, model, x);
     }
     const dadl_bridge b = bridge_of(cx, model);
     gsl_matrix *logits = dadl_pooled_opinion(cx, &b, rooted(cx, model, x));
     dadl_add_row(cx, logits, 1, dadl_log_shares(cx, b.shares));
     dadl_scale(logits, b.sharpness);
-    return dadl_rule_out_unseen(cx, model, logits);
+    return logits;
 }
 
 static void fit_sparse(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
                        gsl_rng *rng)
 {
     dadl_require_room_for_bridge(cx, problem);
-    const dadl_problem dense = dadl_condense_words(cx, rng, model->parts, problem);
+    ((state *)model->state)->parts = dadl_bundle_new(cx);
+    const dadl_problem dense =
+        dadl_condense_words(cx, rng, ((state *)model->state)->parts, problem);
     fit(cx, model, &dense, rng);
 }
 
-static gsl_matrix *score_sparse(dadl_context *cx, const dadl_model *model, const dadl_sparse *x)
+static gsl_matrix *score_sparse(dadl_context *cx, const dadl_model *model, size_t domain,
+                                const dadl_sparse *x)
 {
-    return score(cx, model, dadl_word_features(cx, model->parts, x));
+    return score(cx, model, domain, dadl_word_features(cx, ((state *)model->state)->parts, x));
 }
 
 const dadl_method dadl_method_bridge = {
     .name = "bridge",
     .summary = "experts pooled by learned trust, aligned under the target's estimated class shares",
-    .version = 1,
+
     .needs = DADL_USES_UNLABELLED | DADL_USES_SHARES | DADL_GIVES_PROBABILITIES,
     .parameters = parameters,
     .preprocess_histograms = "sum",
     .preprocess_others = "none",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(state),
+    .archive = archive,
     .embed = embed,
     .fit_sparse = fit_sparse,
     .score_sparse = score_sparse,

@@ -4,7 +4,6 @@
 
 #include "core/limits.h"
 #include "core/progress.h"
-#include "core/text.h"
 #include "data/sample.h"
 #include "methods/bridge/frame.h"
 
@@ -108,31 +107,25 @@ void dadl_refit_experts(dadl_context *cx, dadl_experts *experts, const gsl_matri
     f->weights = kernel_weights;
 }
 
-void dadl_explain_size(dadl_context *cx, dadl_model *model, const dadl_problem *whole,
-                       dadl_fitting *f)
+void dadl_explain_size(dadl_context *cx, const dadl_problem *whole, dadl_fitting *f)
 {
     const size_t classes = whole->classes;
     if (f->sampled) {
-        dadl_model_note(
-            cx, model, "sources",
-            dadl_format(cx,
-                        "the linear and kernel experts learn from all of a source's rows, and "
-                        "the forest and the calibration from %zu of them",
-                        dadl_rows_held(classes)));
+        dadl_note(cx, "sources", NULL,
+                  "the linear and kernel experts learn from all of a source's rows, and "
+                  "the forest and the calibration from %zu of them",
+                  dadl_rows_held(classes));
     }
     const size_t rows = dadl_target(whole)->x->size1 + dadl_target(whole)->unlabelled->size1;
     if (f->rows->size1 < rows) {
         f->guesses = NULL;
-        dadl_model_note(cx, model, "target",
-                        dadl_format(cx, "Bridge adapts to a sample of %zu of the target's %zu rows",
-                                    f->rows->size1, rows));
+        dadl_note(cx, "target", NULL, "Bridge adapts to a sample of %zu of the target's %zu rows",
+                  f->rows->size1, rows);
     }
     if (f->crowded) {
-        dadl_model_note(
-            cx, model, "rounds",
-            dadl_format(cx,
-                        "left out, since %zu landmarks are too few for %zu classes; three "
-                        "a class would do",
-                        f->options->landmarks, classes));
+        dadl_note(cx, "rounds", NULL,
+                  "left out, since %zu landmarks are too few for %zu classes; three "
+                  "a class would do",
+                  f->options->landmarks, classes);
     }
 }

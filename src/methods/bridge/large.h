@@ -22,7 +22,6 @@ void dadl_refit_experts(dadl_context *cx, dadl_experts *experts, const gsl_matri
 
 /* Leaves a note on all that was given up for the size of the `whole` problem.  Forgets guesses
  * that cover only a sample of its rows. */
-void dadl_explain_size(dadl_context *cx, dadl_model *model, const dadl_problem *whole,
-                       dadl_fitting *f);
+void dadl_explain_size(dadl_context *cx, const dadl_problem *whole, dadl_fitting *f);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/labels.h"
 #include "core/text.h"
+#include "methods/bridge/pool.h"
 #include "methods/bridge/sources.h"
 #include "solvers/shares.h"
 
@@ -48,8 +49,8 @@ static void tell_trust(dadl_context *cx, dadl_model *model, const dadl_fitting *
             words[count++] = dadl_format(cx, "%.2f in source %zu%s", trust->data[s], s + 1, aside);
         }
     }
-    dadl_put(cx, model->parts, "trust", trust);
-    dadl_model_note(cx, model, "trust", dadl_join(cx, words, count));
+    dadl_put(cx, ((state *)model->state)->parts, "trust", trust);
+    dadl_note(cx, "trust", NULL, "%s", dadl_join(cx, words, count));
     dadl_record(cx, model, "trust", total_of(trust));
 }
 
@@ -73,7 +74,7 @@ static size_t *answers(dadl_context *cx, const gsl_matrix *opinions, size_t coun
     return dadl_best(cx, logits);
 }
 
-static void tell_labels(dadl_context *cx, dadl_model *model, const dadl_fitting *f)
+static void tell_labels(dadl_context *cx, const dadl_fitting *f)
 {
     static const char *const readings[] = {
         [DADL_LABELS_DRAWN] = "the target's labels are taken as drawn at random, and so as a sign "
@@ -83,45 +84,37 @@ static void tell_labels(dadl_context *cx, dadl_model *model, const dadl_fitting 
         [DADL_LABELS_APART] = "the target's labelled rows are unlike its others, so they are taken "
                               "as picked, and as no sign of its class shares"};
     if (total_of(f->counts) > 0 && !f->problem->shares) {
-        dadl_model_note(cx, model, "labels", readings[f->gathering]);
+        dadl_note(cx, "labels", NULL, "%s", readings[f->gathering]);
     }
 }
 
-static void tell_estimate(dadl_context *cx, dadl_model *model, const dadl_fitting *f,
-                          const gsl_matrix *usual, double changed)
+static void tell_estimate(dadl_context *cx, const dadl_fitting *f, const gsl_matrix *usual,
+                          double changed)
 {
     const gsl_matrix *shares = f->bridge.shares;
     const double moved = total_of(dadl_difference(cx, shares, usual)) / 2;
-    dadl_model_note(
-        cx, model, "shares",
-        dadl_format(cx,
-                    "taken to differ from the source's by %.0f %% of the rows; the rows "
-                    "alone put the chance of a change at %.0f %%",
-                    100 * moved, 100 * (1 - f->mix.kept)));
+    dadl_note(cx, "shares", NULL,
+              "taken to differ from the source's by %.0f %% of the rows; the rows "
+              "alone put the chance of a change at %.0f %%",
+              100 * moved, 100 * (1 - f->mix.kept));
     const bool confirmed =
         total_of(f->counts) >= ENOUGH_LABELS && f->gathering != DADL_LABELS_APART;
     if (changed >= HARM && !confirmed) {
-        dadl_caution(
-            cx, model, "shares",
-            dadl_format(
-                cx,
-                "adapting changed %.0f %% of the answers, on an estimate of the target's class "
-                "shares that too few labels confirm; if it is wrong, they may be worse than "
-                "unadapted ones. State the shares (--shares), or label %d rows drawn at random",
-                100 * changed, ENOUGH_LABELS));
+        dadl_warn(cx, "shares", NULL,
+                  "adapting changed %.0f %% of the answers, on an estimate of the target's class "
+                  "shares that too few labels confirm; if it is wrong, they may be worse than "
+                  "unadapted ones. State the shares (--shares), or label %d rows drawn at random",
+                  100 * changed, ENOUGH_LABELS);
     }
     size_t scarce = 0;
     for (size_t c = 0; c < shares->size2; c++) {
         scarce += shares->data[c] < SCARCE * usual->data[c];
     }
     if (scarce > 0) {
-        dadl_caution(
-            cx, model, "scarce",
-            dadl_format(
-                cx,
-                "the target seems to lack %zu of the %zu classes, so the model will seldom give "
-                "them, even to later rows that have them; fit again for rows of another mix",
-                scarce, shares->size2));
+        dadl_warn(cx, "scarce", NULL,
+                  "the target seems to lack %zu of the %zu classes, so the model will seldom give "
+                  "them, even to later rows that have them; fit again for rows of another mix",
+                  scarce, shares->size2);
     }
 }
 
@@ -144,29 +137,27 @@ static void tell_shares(dadl_context *cx, dadl_model *model, const dadl_fitting 
     const double disputed = total_of(dadl_difference(cx, f->bridge.shares, f->mix.at_hand)) / 2;
     dadl_record(cx, model, "changed", 100 * changed);
     if (!f->problem->shares) {
-        tell_estimate(cx, model, f, usual, changed);
+        tell_estimate(cx, f, usual, changed);
     } else if (excluded >= HARM) {
-        dadl_caution(cx, model, "shares",
-                     dadl_format(cx,
-                                 "%.0f %% of the target's rows look like classes that the stated "
-                                 "shares leave out; check the shares",
-                                 100 * excluded));
+        dadl_warn(cx, "shares", NULL,
+                  "%.0f %% of the target's rows look like classes that the stated "
+                  "shares leave out; check the shares",
+                  100 * excluded);
     } else if (changed >= HARM && disputed >= HARM) {
-        dadl_caution(cx, model, "shares",
-                     dadl_format(cx,
-                                 "the stated shares differ from those that the rows suggest by "
-                                 "%.0f %% of the rows, and adapting under them changed %.0f %% of "
-                                 "the answers; state shares only if you know them",
-                                 100 * disputed, 100 * changed));
+        dadl_warn(cx, "shares", NULL,
+                  "the stated shares differ from those that the rows suggest by "
+                  "%.0f %% of the rows, and adapting under them changed %.0f %% of "
+                  "the answers; state shares only if you know them",
+                  100 * disputed, 100 * changed);
     }
 }
 
 void dadl_explain_bridge(dadl_context *cx, dadl_model *model, const dadl_fitting *f)
 {
     if (f->guesses) {
-        dadl_put(cx, model->parts, "guess_accuracy", f->guesses);
+        dadl_record_guesses(cx, model, "accuracy", f->guesses);
     }
     tell_trust(cx, model, f);
-    tell_labels(cx, model, f);
+    tell_labels(cx, f);
     tell_shares(cx, model, f);
 }

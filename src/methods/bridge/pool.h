@@ -5,6 +5,10 @@
 #include "core/bundle.h"
 #include "methods/bridge/experts.h"
 
+typedef struct {
+    dadl_bundle *parts;
+} state;
+
 /* A source's experts see a target row twice: as it is, and aligned. */
 enum { DADL_AS_IT_IS, DADL_ALIGNED, DADL_VIEWS };
 

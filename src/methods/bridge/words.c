@@ -80,13 +80,12 @@ static void cross_fit(dadl_context *cx, gsl_rng *rng, const dadl_sparse *x, cons
         const dadl_mark mark = dadl_enter(cx);
         dadl_domain rest = *all;
         const dadl_domain held = dadl_hold_out(cx, dadl_rng(cx, seed), &rest, FOLDS, fold);
-        gsl_matrix *w =
-            dadl_sparse_logistic(cx, dadl_numbered_rows(cx, x, rest.x), rest.y, rest.weights,
-                                 mean->size2, (dadl_logistic_options){.cost = COST});
+        gsl_matrix *w = dadl_sparse_logistic(cx, rest.sparse_x, rest.y, rest.weights, mean->size2,
+                                             (dadl_logistic_options){.cost = COST});
         gsl_matrix_set_zero(
             dadl_rows(cx, w, x->columns, 1)); /* the experts find their own biases */
         dadl_add(cx, mean, 1.0 / FOLDS, dadl_rows(cx, w, 0, x->columns));
-        const gsl_matrix *found = dadl_sparse_logits(cx, w, dadl_numbered_rows(cx, x, held.x));
+        const gsl_matrix *found = dadl_sparse_logits(cx, w, held.sparse_x);
         for (size_t i = 0; i < found->size1; i++) {
             const size_t row = (size_t)DADL_AT(held.x, i, 0);
             dadl_assign(cx, dadl_rows(cx, logits, row, 1), dadl_rows(cx, found, i, 1));
@@ -107,8 +106,7 @@ dadl_problem dadl_condense_words(dadl_context *cx, gsl_rng *rng, dadl_bundle *pa
 {
     /* From here on the rows are numbered as they are pooled: the labelled ones first. */
     dadl_domain labelled = dadl_pool_all(cx, problem);
-    const dadl_sparse *counts =
-        dadl_numbered_rows(cx, problem->sparse, dadl_all_rows(cx, &labelled));
+    const dadl_sparse *counts = dadl_domain_rows(cx, &labelled).sparse;
     const size_t classes = problem->classes;
     const size_t topics = DADL_MIN(TOPICS, counts->rows);
     dadl_require_copies(cx, "a table of coefficients", 3, counts->columns, classes + topics,
@@ -126,6 +124,7 @@ dadl_problem dadl_condense_words(dadl_context *cx, gsl_rng *rng, dadl_bundle *pa
         numbers->data[i] = (double)i;
     }
     labelled.x = numbers;
+    labelled.sparse_x = dadl_sparse_rows(cx, x, 0, numbers->size1);
     cross_fit(cx, rng, x, &labelled, dadl_columns(cx, map, 0, classes),
               dadl_columns(cx, features, 0, classes));
     dadl_put(cx, parts, "word_map", map);
@@ -137,12 +136,13 @@ dadl_problem dadl_condense_words(dadl_context *cx, gsl_rng *rng, dadl_bundle *pa
         domains[d] = problem->domains[d];
         domains[d].x = dadl_rows(cx, features, next[0], domains[d].x->size1);
         domains[d].unlabelled = dadl_rows(cx, features, next[1], domains[d].unlabelled->size1);
+        domains[d].sparse_x = domains[d].sparse_unlabelled = NULL;
         next[0] += domains[d].x->size1;
         next[1] += domains[d].unlabelled->size1;
     }
     dadl_problem dense = *problem;
     dense.domains = domains;
-    dense.sparse = NULL;
+
     return dense;
 }
 

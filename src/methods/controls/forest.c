@@ -5,7 +5,7 @@
  * scale, so `zscore` matters only where each domain is scaled by itself.
  *
  * Breiman, "Random forests", Machine Learning, 2001. */
-#include "learners/forest.h"
+#include "learners/mapped.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
@@ -17,7 +17,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         .draws = dadl_decide_integer(cx, model, "draws", draws),
         .extreme = dadl_is(cx, model, "splits", "random"),
     };
-    dadl_forest_store(cx, model, rng, labelled, options);
+    dadl_end_with_learner(model, dadl_fit_forest(cx, rng, labelled, problem->classes, options));
 }
 
 static const dadl_parameter parameters[] = {
@@ -40,5 +40,5 @@ const dadl_method dadl_method_forest = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_forest_score,
+    DADL_LEARNER_METHOD,
 };

@@ -4,29 +4,25 @@
  * which at the default cost is that of scikit-learn's LogisticRegression.
  *
  * Cox, "The regression analysis of binary sequences", J. Royal Statistical Society B, 1958. */
-#include "learners/logistic.h"
 #include "solvers/logistic.h"
+#include "learners/mapped.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     (void)rng;
-    dadl_logistic_store(cx, model, dadl_pool_all(cx, problem), dadl_real(cx, model, "cost"));
+    dadl_end_with_learner(model, dadl_fit_logistic(cx, dadl_pool_all(cx, problem), problem->classes,
+                                                   dadl_real(cx, model, "cost")));
 }
 
-static void fit_sparse(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
-                       gsl_rng *rng)
+static gsl_matrix *score_sparse(dadl_context *cx, const dadl_model *model, size_t domain,
+                                const dadl_sparse *x)
 {
-    (void)rng;
-    const dadl_domain d = dadl_pool_all(cx, problem);
-    const dadl_logistic_options options = {.cost = dadl_real(cx, model, "cost")};
-    dadl_put(cx, model->parts, "coefficients",
-             dadl_sparse_logistic(cx, dadl_numbered_rows(cx, problem->sparse, d.x), d.y, d.weights,
-                                  problem->classes, options));
-}
-
-static gsl_matrix *score_sparse(dadl_context *cx, const dadl_model *model, const dadl_sparse *x)
-{
-    return dadl_sparse_logits(cx, dadl_get(cx, model->parts, "coefficients"), x);
+    (void)domain;
+    const gsl_matrix *coefficients = ((const dadl_mapped *)model->state)->learner.coefficients;
+    if (!coefficients) {
+        dadl_fail(cx, "the model has no coefficients; fit it again");
+    }
+    return dadl_sparse_logits(cx, coefficients, x);
 }
 
 static const dadl_parameter parameters[] = {
@@ -44,7 +40,7 @@ const dadl_method dadl_method_logistic = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_logistic_score,
-    .fit_sparse = fit_sparse,
+    DADL_LEARNER_METHOD,
+    .fit_sparse = fit,
     .score_sparse = score_sparse,
 };

@@ -5,6 +5,15 @@
 
 #include <math.h>
 
+typedef struct {
+    const gsl_matrix *log_counts;
+} state;
+
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    dadl_archive_matrix(a, "log_counts", &((state *)model->state)->log_counts);
+}
+
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     (void)rng;
@@ -18,13 +27,15 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     for (size_t c = 0; c < problem->classes; c++) {
         scores->data[c] = scores->data[c] > 0 ? log(scores->data[c]) : DADL_IMPOSSIBLE;
     }
-    dadl_put(cx, model->parts, "log_counts", scores);
+    *(state *)model->state = (state){scores};
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    gsl_matrix *scores = dadl_zeros(cx, x->size1, dadl_classes(cx, model));
-    dadl_add_row(cx, scores, 1, dadl_get(cx, model->parts, "log_counts"));
+    (void)domain;
+    gsl_matrix *scores = dadl_zeros(cx, x->size1, model->classes);
+    dadl_add_row(cx, scores, 1, ((const state *)model->state)->log_counts);
     return scores;
 }
 
@@ -37,4 +48,6 @@ const dadl_method dadl_method_majority = {
     .preprocess_others = "none",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(state),
+    .archive = archive,
 };

@@ -6,13 +6,11 @@
  * published row tests loading and preprocessing exactly.
  *
  * Cover and Hart, "Nearest neighbor pattern classification", IEEE Trans. Inf. Theory, 1967. */
-#include "data/sample.h"
-#include "learners/nearest.h"
+#include "learners/mapped.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
-    const dadl_domain labelled = dadl_unweighted(cx, rng, dadl_pool_all(cx, problem));
-    dadl_nearest_store(cx, model, labelled.x, labelled.y);
+    dadl_end_with_learner(model, dadl_fit_learner(cx, model, rng, dadl_pool_all(cx, problem)));
 }
 
 const dadl_method dadl_method_nn = {
@@ -24,5 +22,5 @@ const dadl_method dadl_method_nn = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_nearest_score,
+    DADL_LEARNER_METHOD,
 };

@@ -15,7 +15,6 @@
  * Zhou, Bousquet, Lal, Weston and Scholkopf, "Learning with local and global consistency",
  * NIPS 2003. */
 #include "core/labels.h"
-#include "core/text.h"
 #include "learners/nearest.h"
 #include "solvers/graph.h"
 
@@ -24,10 +23,22 @@
 /* Steps of the iteration, as in scikit-learn; a label travels one edge in each. */
 enum { HOPS = 30 };
 
-static gsl_matrix *directions(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+typedef struct {
+    double constant; /* a feature that keeps a row's length from being lost */
+    dadl_gallery rows;
+} state;
+
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    state *s = model->state;
+    dadl_archive_number(a, "constant", &s->constant);
+    dadl_archive_gallery(a, &s->rows, model->classes);
+}
+
+static gsl_matrix *directions(dadl_context *cx, const state *s, const gsl_matrix *x)
 {
     gsl_matrix *constant = dadl_zeros(cx, x->size1, 1);
-    gsl_matrix_set_all(constant, dadl_get_number(cx, model->parts, "constant"));
+    gsl_matrix_set_all(constant, s->constant);
     gsl_matrix *z = dadl_beside(cx, x, constant);
     dadl_unit_rows(z);
     return z;
@@ -39,16 +50,15 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const size_t labelled = target.x->size1;
     const size_t most = dadl_integer(cx, model, "rows");
     if (target.unlabelled->size1 > most) {
-        dadl_model_note(
-            cx, model, "rows",
-            dadl_format(cx, "labels spread over %zu of the %zu unlabelled rows; `rows` sets it",
-                        most, target.unlabelled->size1));
+        dadl_note(cx, "rows", NULL,
+                  "labels spread over %zu of the %zu unlabelled rows; `rows` sets it", most,
+                  target.unlabelled->size1);
         target.unlabelled = dadl_sample_rows(cx, rng, target.unlabelled, most);
     }
     const gsl_matrix *x = dadl_all_rows(cx, &target);
-    dadl_put_number(cx, model->parts, "constant",
-                    sqrt(dadl_norm2(x) / (double)(x->size1 * x->size2)));
-    x = directions(cx, model, x);
+    state *s = model->state;
+    s->constant = sqrt(dadl_norm2(x) / (double)(x->size1 * x->size2));
+    x = directions(cx, s, x);
 
     gsl_matrix *seeds = dadl_zeros(cx, x->size1, problem->classes);
     for (size_t i = 0; i < labelled; i++) {
@@ -62,12 +72,16 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     for (size_t i = 0; i < x->size1; i++) {
         y[i] = i < labelled ? target.y[i] : DADL_AT(z, i, y[i]) > 0 ? y[i] : nearest[i];
     }
-    dadl_nearest_store(cx, model, x, y);
+    s->rows = dadl_gallery_of(cx, x, y, problem->classes);
+    model->holds_rows = true;
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    return dadl_nearest_score(cx, model, directions(cx, model, x));
+    (void)domain;
+    const state *s = model->state;
+    return dadl_gallery_scores(cx, &s->rows, model->classes, directions(cx, s, x));
 }
 
 static const dadl_parameter parameters[] = {
@@ -90,4 +104,6 @@ const dadl_method dadl_method_spreading = {
     .preprocess_others = "zscore",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(state),
+    .archive = archive,
 };

@@ -6,11 +6,8 @@
  * values, which scikit-learn calls `scale`.
  *
  * Cortes and Vapnik, "Support-vector networks", Machine Learning, 1995. */
-#include "learners/svm.h"
-#include "core/labels.h"
 #include "data/sample.h"
-#include "features/kernel.h"
-#include "solvers/svm.h"
+#include "learners/mapped.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -26,7 +23,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
 {
     const dadl_domain d = dadl_unweighted(cx, rng, dadl_pool_all(cx, problem));
     if (dadl_is(cx, model, "kernel", "linear")) {
-        dadl_svm_store(cx, model, rng, d.x, d.y);
+        dadl_end_with_learner(model, dadl_fit_linear_svm(cx, model, rng, d));
         return;
     }
     const size_t count = d.x->size1 * d.x->size2;
@@ -37,27 +34,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const dadl_kernel_svm svm = dadl_svm_with_kernel(cx, rng, d.x, d.y, problem->classes,
                                                      dadl_decide_real(cx, model, "cost", RBF_COST),
                                                      (dadl_svm_kernel){kernel_among, &kernel});
-    dadl_put_number(cx, model->parts, "gamma", kernel.gamma);
-    dadl_put(cx, model->parts, "support", svm.support);
-    dadl_put(cx, model->parts, "support_labels",
-             dadl_labels_to_matrix(cx, svm.labels, svm.support->size1));
-    dadl_put(cx, model->parts, "dual", svm.dual);
-    dadl_put(cx, model->parts, "biases", svm.biases);
-}
-
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    if (dadl_is(cx, model, "kernel", "linear")) {
-        return dadl_svm_score(cx, model, x);
-    }
-    const gsl_matrix *labels = dadl_get(cx, model->parts, "support_labels");
-    const size_t classes = dadl_classes(cx, model);
-    const dadl_kernel_svm svm = {
-        dadl_get(cx, model->parts, "support"), dadl_labels_from_matrix(cx, labels, classes),
-        dadl_get(cx, model->parts, "dual"), dadl_get(cx, model->parts, "biases")};
-    dadl_require_shape(cx, svm.dual, labels->size2, classes);
-    const dadl_kernel kernel = {DADL_KERNEL_RBF, dadl_get_number(cx, model->parts, "gamma")};
-    return dadl_kernel_svm_vote(cx, &svm, dadl_kernel_matrix(cx, kernel, x, svm.support));
+    dadl_end_with_learner(model, (dadl_learner){.svm = svm, .gamma = kernel.gamma});
 }
 
 static const dadl_parameter parameters[] = {
@@ -79,5 +56,5 @@ const dadl_method dadl_method_svm = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = score,
+    DADL_LEARNER_METHOD,
 };

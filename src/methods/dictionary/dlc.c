@@ -18,7 +18,7 @@
 #include "core/labels.h"
 #include "core/limits.h"
 #include "core/parallel.h"
-#include "model/seen.h"
+#include "model/method.h"
 #include "solvers/lasso.h"
 #include "solvers/odl.h"
 
@@ -51,7 +51,7 @@ void dadl_dlc_learn(dadl_context *cx, dadl_model *model, gsl_rng *rng, const dad
                                       .epochs = more->size1 ? (epochs + 1) / 2 : epochs};
     const gsl_matrix *rows = dadl_stack(cx, dlc->rows[label], more);
     if (dadl_odl(cx, rng, dictionary(cx, dlc, label), rows, options).all_zero) {
-        dadl_model_note(cx, model, "codes", "every code of a class is zero; lower lambda");
+        dadl_note(cx, "codes", NULL, "every code of a class is zero; lower lambda");
     }
     dadl_leave(cx, mark);
 }
@@ -66,7 +66,7 @@ dadl_dlc dadl_dlc_start(dadl_context *cx, dadl_model *model, const dadl_problem 
     dadl_require_room(cx, "a table of atoms", classes * atoms, features, "lower `atoms`");
     const dadl_mark pooling = dadl_enter(cx);
     const dadl_domain labelled = dadl_pool_all(cx, problem);
-    dadl_store_seen(cx, model, labelled.y, labelled.x->size1);
+
     dadl_decide_real(cx, model, "offset", sqrt(dadl_norm2(labelled.x) / (double)labelled.x->size1));
     dadl_leave(cx, pooling);
     const gsl_matrix *none = dadl_dlc_lift(cx, model, dadl_zeros(cx, 0, features));
@@ -126,21 +126,27 @@ gsl_matrix *dadl_dlc_fits(dadl_context *cx, const dadl_model *model, const dadl_
 {
     coding job = {dlc, dadl_real(cx, model, "lambda"), x, dadl_zeros(cx, x->size1, dlc->classes)};
     dadl_parallel(cx, x->size1, BLOCK, code_block, &job);
-    return dadl_rule_out_unseen(cx, model, job.fits);
+    return dadl_rule_out_unseen(cx, model->class_counts, job.fits);
 }
 
-gsl_matrix *dadl_dlc_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+gsl_matrix *dadl_dlc_score(dadl_context *cx, const dadl_model *model, size_t domain,
+                           const gsl_matrix *x)
 {
-    const size_t classes = dadl_classes(cx, model);
-    const dadl_dlc dlc = {NULL, (gsl_matrix *)dadl_get(cx, model->parts, "atoms"), classes};
-    const gsl_matrix *lifted = dadl_dlc_lift(cx, model, x);
-    dadl_require_shape(cx, dlc.atoms, classes * dadl_integer(cx, model, "atoms"), lifted->size2);
-    return dadl_dlc_fits(cx, model, &dlc, lifted);
+    (void)domain;
+    return dadl_dlc_fits(cx, model, model->state, dadl_dlc_lift(cx, model, x));
+}
+
+void dadl_dlc_archive(const dadl_archive *a, dadl_model *model)
+{
+    dadl_dlc *dlc = model->state;
+    dlc->classes = model->classes;
+    dadl_archive_shaped(a, "atoms", &dlc->atoms,
+                        model->classes * dadl_integer(a->cx, model, "atoms"), model->widths[0] + 1);
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
-    dadl_put(cx, model->parts, "atoms", dadl_dlc_start(cx, model, problem, rng).atoms);
+    *(dadl_dlc *)model->state = dadl_dlc_start(cx, model, problem, rng);
 }
 
 static const dadl_parameter parameters[] = {DADL_DLC_PARAMETERS, {0}};
@@ -155,5 +161,5 @@ const dadl_method dadl_method_dlc = {
     .preprocess_histograms = "sum,zscore,unit",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_dlc_score,
+    DADL_DLC_METHOD,
 };

@@ -18,7 +18,7 @@
 
 typedef struct {
     const gsl_matrix **rows; /* each class's training rows, lifted */
-    gsl_matrix *atoms;       /* the dictionaries, one below another */
+    const gsl_matrix *atoms; /* the dictionaries, one below another */
     size_t classes;
 } dadl_dlc;
 
@@ -38,7 +38,11 @@ void dadl_dlc_learn(dadl_context *cx, dadl_model *model, gsl_rng *rng, const dad
 gsl_matrix *dadl_dlc_fits(dadl_context *cx, const dadl_model *model, const dadl_dlc *dlc,
                           const gsl_matrix *x);
 
-/* The same of preprocessed rows, with the dictionaries kept in a model as `atoms`. */
-gsl_matrix *dadl_dlc_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x);
+/* The rest of the descriptor of a method whose state is a dadl_dlc.  Only its atoms are kept. */
+#define DADL_DLC_METHOD                                                                            \
+    .state_size = sizeof(dadl_dlc), .archive = dadl_dlc_archive, .score = dadl_dlc_score
+void dadl_dlc_archive(const dadl_archive *a, dadl_model *model);
+gsl_matrix *dadl_dlc_score(dadl_context *cx, const dadl_model *model, size_t domain,
+                           const gsl_matrix *x);
 
 #endif

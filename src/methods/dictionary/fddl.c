@@ -21,7 +21,7 @@
  * lambda_1 and gamma are both 2 l1 here, its lambda_2 is `fisher`, and its w or gamma_2 is `pull`.
  * Rows should have unit length, which the default preprocessing gives. */
 #include "core/labels.h"
-#include "model/seen.h"
+#include "model/method.h"
 #include "solvers/ddl.h"
 #include "solvers/lasso.h"
 #include "solvers/vector.h"
@@ -40,6 +40,20 @@ static const dadl_parameter parameters[] = {
      "weight of a code's distance from its class's mean; 0.5 if global, 0.005 if local"},
     {0},
 };
+
+typedef struct {
+    const gsl_matrix *atoms, *means; /* of each class's codes */
+    double l1, pull;
+} classifier;
+
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    classifier *k = model->state;
+    dadl_archive_matrix(a, "atoms", &k->atoms);
+    dadl_archive_shaped(a, "means", &k->means, model->classes, k->atoms->size1);
+    k->l1 = dadl_real(a->cx, model, "l1");
+    k->pull = dadl_real(a->cx, model, "pull");
+}
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
@@ -60,18 +74,12 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     dadl_ddl(cx, &cost, d, dadl_integer(cx, model, "rounds"));
 
     dadl_decide_real(cx, model, "pull", dadl_is(cx, model, "classifier", "global") ? 0.5 : 0.005);
-    dadl_put(cx, model->parts, "atoms", d.atoms);
-    dadl_put(cx, model->parts, "means", dadl_class_means(cx, d.codes, all.y, problem->classes));
-    dadl_store_seen(cx, model, all.y, all.x->size1);
+    *(classifier *)model->state =
+        (classifier){d.atoms, dadl_class_means(cx, d.codes, all.y, problem->classes)};
     if (dadl_norm2(d.codes) == 0) {
-        dadl_model_note(cx, model, "codes", "every training code is zero; lower l1");
+        dadl_note(cx, "codes", NULL, "every training code is zero; lower l1");
     }
 }
-
-typedef struct {
-    const gsl_matrix *atoms, *means;
-    double l1, pull;
-} classifier;
 
 static gsl_matrix *global_errors(dadl_context *cx, classifier k, const gsl_matrix *x)
 {
@@ -113,14 +121,15 @@ static gsl_matrix *local_errors(dadl_context *cx, classifier k, const gsl_matrix
     return errors;
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    const classifier k = {dadl_get(cx, model->parts, "atoms"), dadl_get(cx, model->parts, "means"),
-                          dadl_real(cx, model, "l1"), dadl_real(cx, model, "pull")};
+    (void)domain;
+    const classifier k = *(const classifier *)model->state;
     const bool global = dadl_is(cx, model, "classifier", "global");
     gsl_matrix *errors = global ? global_errors(cx, k, x) : local_errors(cx, k, x);
     dadl_scale(errors, -1);
-    return dadl_rule_out_unseen(cx, model, errors);
+    return errors;
 }
 
 const dadl_method dadl_method_fddl = {
@@ -134,4 +143,6 @@ const dadl_method dadl_method_fddl = {
     .preprocess_others = "unit",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(classifier),
+    .archive = archive,
 };

@@ -31,7 +31,6 @@
  * Lu, Chellappa and Nasrabadi, "Incremental dictionary learning for unsupervised domain
  * adaptation", BMVC, 2015. */
 #include "core/labels.h"
-#include "core/text.h"
 #include "methods/dictionary/dlc.h"
 #include "solvers/similarity.h"
 
@@ -48,6 +47,7 @@ typedef struct {
     gsl_matrix *fits;
     gsl_matrix *selection;
     dadl_similarity similarity;
+    size_t rounds; /* that have been run */
 } state;
 
 /* Rows of T, with the class and the confidence of each. */
@@ -175,10 +175,10 @@ static void adopt(dadl_context *cx, gsl_rng *rng, const state *s, const choice *
 static void record(dadl_context *cx, const state *s)
 {
     dadl_record(cx, s->model, "rho", dadl_rho(s->similarity));
-    dadl_append(cx, s->model->parts, "guess_accuracy",
-                dadl_labels_to_matrix(cx, dadl_best(cx, s->fits), s->fits->size1));
-    dadl_append(cx, s->model->parts, "guess_supportive",
-                dadl_transpose(cx, dadl_columns(cx, s->selection, CLASS, 1)));
+    dadl_record_guesses(cx, s->model, "accuracy",
+                        dadl_labels_to_matrix(cx, dadl_best(cx, s->fits), s->fits->size1));
+    dadl_record_guesses(cx, s->model, "supportive",
+                        dadl_transpose(cx, dadl_columns(cx, s->selection, CLASS, 1)));
 }
 
 // [idl-rounds]
@@ -203,6 +203,7 @@ static const char *adapt(dadl_context *cx, gsl_rng *rng, state *s, size_t *kept)
         }
         *kept += !objection && *kept == round - 1;
         s->similarity = next;
+        s->rounds = round;
         adopt(cx, rng, s, &chosen, round); /* (3) */
         dadl_assign(cx, s->fits, dadl_dlc_fits(cx, s->model, &s->dlc, s->target));
         record(cx, s);
@@ -242,12 +243,11 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     size_t kept = 0;
     const char *reason =
         targets ? adapt(cx, rng, &s, &kept) : "there are no unlabelled target rows";
-    const size_t last = dadl_get(cx, model->parts, "trace_rho")->size1 - 1;
-    dadl_model_note(cx, model, "stop",
-                    dadl_format(cx, "stopped after round %zu: %s", last, reason));
+
+    dadl_note(cx, "stop", NULL, "stopped after round %zu: %s", s.rounds, reason);
     dadl_record(cx, model, "kept", (double)kept);
-    dadl_put(cx, model->parts, "selection", s.selection);
-    dadl_put(cx, model->parts, "atoms", s.dlc.atoms);
+    dadl_record_detail(cx, model, "selection", s.selection);
+    *(dadl_dlc *)model->state = s.dlc;
 }
 
 static const dadl_parameter parameters[] = {
@@ -278,5 +278,5 @@ const dadl_method dadl_method_idl = {
     .preprocess_histograms = "sum,zscore,unit",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_dlc_score,
+    DADL_DLC_METHOD,
 };

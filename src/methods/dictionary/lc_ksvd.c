@@ -25,7 +25,7 @@
 #include "core/limits.h"
 #include "core/linalg.h"
 #include "core/progress.h"
-#include "model/seen.h"
+#include "model/method.h"
 #include "solvers/ksvd.h"
 #include "solvers/omp.h"
 
@@ -35,12 +35,23 @@ enum { USUAL_ATOMS = 15, USUAL_SPARSITY = 30 }; /* the authors', for faces */
 enum { START_ROUNDS = 5 };                      /* a start need only be near each class's rows */
 #define START_RIDGE 1e-3 /* beside rows of unit length: only makes the regression well posed */
 
+typedef struct {
+    const gsl_matrix *atoms, *weights; /* D and W, an atom a row */
+} state;
+
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    state *s = model->state;
+    dadl_archive_matrix(a, "atoms", &s->atoms);
+    dadl_archive_matrix(a, "weights", &s->weights);
+}
+
 /* Step 1 for D.  Sets the weight of each class's column. */
 static gsl_matrix *start(dadl_context *cx, const dadl_model *model, const dadl_domain *all,
                          gsl_rng *rng, double *weights)
 {
     const size_t own = dadl_integer(cx, model, "atoms");
-    const size_t classes = dadl_classes(cx, model);
+    const size_t classes = model->classes;
     gsl_matrix *atoms = dadl_zeros(cx, DADL_MIN(own * classes, all->x->size1), all->x->size2);
     size_t count = 0;
     for (size_t c = 0; c < classes; c++) {
@@ -97,17 +108,15 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     for (size_t c = 0; c < classes; c++) {
         dadl_scale(dadl_columns(cx, joint, width + c, 1), 1 / weights[c]);
     }
-    dadl_put(cx, model->parts, "atoms", atoms);
-    dadl_put(cx, model->parts, "weights", dadl_columns(cx, joint, width, classes));
-    dadl_store_seen(cx, model, all.y, n);
+    *(state *)model->state = (state){atoms, dadl_columns(cx, joint, width, classes)};
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    const gsl_matrix *codes =
-        dadl_omp(cx, dadl_get(cx, model->parts, "atoms"), x, dadl_integer(cx, model, "sparsity"));
-    return dadl_rule_out_unseen(cx, model,
-                                dadl_mul(cx, codes, dadl_get(cx, model->parts, "weights")));
+    (void)domain;
+    const state *s = model->state;
+    return dadl_mul(cx, dadl_omp(cx, s->atoms, x, dadl_integer(cx, model, "sparsity")), s->weights);
 }
 
 static const dadl_parameter parameters[] = {
@@ -132,4 +141,6 @@ const dadl_method dadl_method_lc_ksvd = {
     .preprocess_others = "unit",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(state),
+    .archive = archive,
 };

@@ -46,10 +46,9 @@
 #include "methods/dictionary/sddl.h"
 
 #include "core/linalg.h"
-#include "core/text.h"
 #include "methods/dictionary/sddl_space.h"
+#include "model/method.h"
 #include "model/model.h"
-#include "model/seen.h"
 #include "solvers/omp.h"
 
 #include <math.h>
@@ -89,12 +88,37 @@ static const dadl_parameter parameters[] = {
     {0},
 };
 
+/* A domain's P_i, and the dictionary as that domain sees it (see score()). */
+typedef struct {
+    dadl_map map;
+    double unit; /* by which its kernel is divided */
+    const gsl_matrix *atoms;
+} view;
+
+typedef struct {
+    const gsl_matrix *atoms;
+    view *views; /* of each domain; empty for one that takes no part */
+} state;
+
 /* Learning */
 
 /* The number of the first domain that takes part. */
 static size_t first_domain(dadl_context *cx, const dadl_model *model)
 {
-    return dadl_flag(cx, model, "sources") ? 0 : dadl_sources(cx, model);
+    return dadl_flag(cx, model, "sources") ? 0 : model->sources;
+}
+
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    state *s = model->state;
+    dadl_archive_matrix(a, "atoms", &s->atoms);
+    DADL_ARCHIVE_ROOM(a, s->views, model->sources + 1);
+    for (size_t d = first_domain(a->cx, model); d <= model->sources; d++) {
+        const dadl_archive own = dadl_numbered_section(a, d);
+        dadl_archive_map(&own, &s->views[d].map);
+        dadl_archive_number(&own, "unit", &s->views[d].unit);
+        dadl_archive_optional(&own, "atoms", &s->views[d].atoms);
+    }
 }
 
 /* Finds F and S, and leaves G zero. */
@@ -130,7 +154,7 @@ static dadl_ddl_problem dictionary_problem(dadl_context *cx, const dadl_model *m
     }
     return (dadl_ddl_problem){.signals = z,
                               .y = y,
-                              .classes = dadl_classes(cx, model),
+                              .classes = model->classes,
                               .variant = DADL_DDL_SHEKHAR,
                               .mu = dadl_real(cx, model, "mu"),
                               .nu = dadl_real(cx, model, "nu"),
@@ -148,21 +172,22 @@ static size_t decide_sizes(dadl_context *cx, dadl_model *model, const dadl_ddl_p
     return atoms;
 }
 
-/* Keeps the atoms, each A_i', and the atoms as the target sees them (see score()). */
 static void store(dadl_context *cx, dadl_model *model, const dadl_space *space,
                   const dadl_ddl_problem *cost, dadl_dictionary d)
 {
+    view *views = DADL_NEW(cx, view, model->sources + 1);
+    *(state *)model->state = (state){d.atoms, views};
     for (size_t i = 0; i < space->count; i++) {
         const dadl_axes *axes = &space->axes[i];
-        dadl_map_store(cx, model, first_domain(cx, model) + i, &axes->lift,
-                       dadl_mul_tn(cx, dadl_space_block(cx, space, i), axes->basis)); /* (12) */
+        const gsl_matrix *g = dadl_space_block(cx, space, i);
+        views[first_domain(cx, model) + i] =
+            (view){dadl_map_of_lift(&axes->lift, dadl_mul_tn(cx, g, axes->basis)), /* (12) */
+                   axes->lift.unit, dadl_mul(cx, d.atoms, dadl_scatter(cx, g))};
+        model->holds_rows |= axes->lift.anchors != NULL;
     }
-    const gsl_matrix *target = dadl_space_block(cx, space, space->count - 1);
-    dadl_put(cx, model->parts, "atoms", d.atoms);
-    dadl_put(cx, model->parts, "target_atoms", dadl_mul(cx, d.atoms, dadl_scatter(cx, target)));
-    dadl_store_seen(cx, model, cost->y, cost->signals->size1);
+    model->class_counts = dadl_count_labels(cx, cost->y, cost->signals->size1, cost->classes);
     if (dadl_norm2(d.codes) == 0) {
-        dadl_model_note(cx, model, "codes", "every training code is zero; lower l1");
+        dadl_note(cx, "codes", NULL, "every training code is zero; lower l1");
     }
 }
 
@@ -197,23 +222,23 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
 
 /* Classifying (section 5) */
 
-static void require_domain(dadl_context *cx, const dadl_model *model, size_t domain)
+static const view *view_of(dadl_context *cx, const dadl_model *model, size_t domain)
 {
     if (domain < first_domain(cx, model)) {
         dadl_fail(cx, "this sddl model has no projection for a source; fit it with sources=true");
     }
+    return &((const state *)model->state)->views[domain];
 }
 
 static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
                          const gsl_matrix *x)
 {
-    require_domain(cx, model, domain);
-    return dadl_map_apply(cx, model, domain, x);
+    return dadl_apply_map(cx, &view_of(cx, model, domain)->map, x);
 }
 
 static gsl_matrix *code(dadl_context *cx, const dadl_model *model, const gsl_matrix *z)
 {
-    const gsl_matrix *atoms = dadl_get(cx, model->parts, "atoms");
+    const gsl_matrix *atoms = ((const state *)model->state)->atoms;
     if (dadl_is(cx, model, "coding", "omp")) {
         return dadl_omp(cx, atoms, z, dadl_integer(cx, model, "sparsity"));
     }
@@ -241,18 +266,21 @@ static void relate_to_codes(gsl_matrix *errors, const gsl_matrix *codes)
  * |z - r G'G|^2 plus a term that is the same for every class.  So the rules agree unless the
  * target's block of G is wide, and then the second ignores what the target cannot reach. */
 // [sddl-score]
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    const gsl_matrix *z = embed(cx, model, dadl_sources(cx, model), x);
-    const char *atoms = dadl_is(cx, model, "rule", "feature") ? "target_atoms" : "atoms";
+    const state *s = model->state;
+    const view *own = &s->views[domain < first_domain(cx, model) ? model->sources : domain];
+    const gsl_matrix *z = dadl_apply_map(cx, &own->map, x);
+    const bool carried = own->atoms && dadl_is(cx, model, "rule", "feature");
     const gsl_matrix *codes = code(cx, model, z);
-    gsl_matrix *errors = dadl_class_residuals(cx, z, dadl_get(cx, model->parts, atoms), codes,
-                                              dadl_classes(cx, model));
+    gsl_matrix *errors =
+        dadl_class_residuals(cx, z, carried ? own->atoms : s->atoms, codes, model->classes);
     if (dadl_is(cx, model, "error", "relative")) {
         relate_to_codes(errors, codes);
     }
     dadl_scale(errors, -1);
-    return dadl_rule_out_unseen(cx, model, errors);
+    return errors;
 }
 // [/sddl-score]
 
@@ -265,8 +293,11 @@ static gsl_matrix *projection(dadl_context *cx, const dadl_model *model, size_t 
     if (strcmp(model->method->name, "sddl") != 0 || !dadl_is(cx, model, "kernel", "linear")) {
         dadl_fail(cx, "only sddl with kernel=linear can project back into a domain");
     }
-    require_domain(cx, model, domain);
-    return dadl_map_weights(cx, model, domain, length);
+    const view *own = view_of(cx, model, domain);
+    *length = sqrt(own->unit);
+    gsl_matrix *p = dadl_copy(cx, own->map.axes);
+    dadl_scale(p, *length);
+    return p;
 }
 
 gsl_matrix *dadl_sddl_projection(dadl_context *cx, const dadl_model *model, size_t domain)
@@ -282,7 +313,7 @@ gsl_matrix *dadl_sddl_transfer(dadl_context *cx, const dadl_model *model, size_t
     double length = 0;
     const gsl_matrix *p = projection(cx, model, to, &length);
     const gsl_matrix *codes = code(cx, model, dadl_embed_rows(cx, model, from, x));
-    gsl_matrix *back = dadl_mul(cx, dadl_mul(cx, codes, dadl_get(cx, model->parts, "atoms")), p);
+    gsl_matrix *back = dadl_mul(cx, dadl_mul(cx, codes, ((const state *)model->state)->atoms), p);
     dadl_scale(back, length);
     return dadl_keep(cx, mark, back);
 }
@@ -297,5 +328,7 @@ const dadl_method dadl_method_sddl = {
     .preprocess_others = "zscore",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(state),
+    .archive = archive,
     .embed = embed,
 };

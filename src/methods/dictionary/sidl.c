@@ -25,8 +25,7 @@
 #include "core/limits.h"
 #include "core/linalg.h"
 #include "core/progress.h"
-#include "learners/final.h"
-#include "learners/svm.h"
+#include "learners/mapped.h"
 #include "solvers/ksvd.h"
 #include "solvers/omp.h"
 
@@ -35,6 +34,21 @@
 enum { KSVD_ROUNDS = 10 };                     /* the path refits the atoms anyway */
 enum { ROWS_PER_ATOM = 4, USUAL_ATOMS = 128 }; /* fewer rows, and an atom is a copy of one */
 enum { USUAL_SPARSITY = 10 };
+
+typedef struct {
+    const gsl_matrix *source_atoms, *target_atoms; /* D_0 and D_K */
+    const gsl_matrix *path;                        /* the root of the mean of D_k D_k' */
+    dadl_learner learner;
+} state;
+
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    state *s = model->state;
+    dadl_archive_matrix(a, "source_atoms", &s->source_atoms);
+    dadl_archive_matrix(a, "target_atoms", &s->target_atoms);
+    dadl_archive_matrix(a, "path", &s->path);
+    dadl_archive_learner(a, &s->learner, model->classes);
+}
 
 /* Steps 1 and 2.  Takes `atoms` from D_0 to D_K, and returns the mean of D_k D_k'. */
 static gsl_matrix *walk(dadl_context *cx, dadl_model *model, gsl_matrix *atoms,
@@ -67,10 +81,9 @@ static gsl_matrix *walk(dadl_context *cx, dadl_model *model, gsl_matrix *atoms,
 static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
                          const gsl_matrix *x)
 {
-    const bool target = domain == dadl_sources(cx, model);
-    const gsl_matrix *atoms = dadl_get(cx, model->parts, target ? "target_atoms" : "source_atoms");
-    return dadl_mul(cx, dadl_omp(cx, atoms, x, dadl_integer(cx, model, "sparsity")),
-                    dadl_get(cx, model->parts, "path"));
+    const state *s = model->state;
+    const gsl_matrix *atoms = domain == model->sources ? s->target_atoms : s->source_atoms;
+    return dadl_mul(cx, dadl_omp(cx, atoms, x, dadl_integer(cx, model, "sparsity")), s->path);
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
@@ -88,18 +101,22 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         cx, model, "sparsity", DADL_MIN((DADL_MIN(count, width) + 1) / 2, USUAL_SPARSITY));
     gsl_matrix *atoms = dadl_ksvd_start(cx, rng, sources.x, count);
     dadl_ksvd(cx, sources.x, atoms, sparsity, KSVD_ROUNDS);
-    dadl_put(cx, model->parts, "source_atoms", atoms);
-    const gsl_matrix *products = walk(cx, model, atoms, dadl_all_rows(cx, target));
-    dadl_put(cx, model->parts, "target_atoms", atoms);
-    dadl_put(cx, model->parts, "path", dadl_power(cx, products, 0.5));
+    state *s = model->state;
+    s->source_atoms = dadl_copy(cx, atoms);
+    s->path = dadl_power(cx, walk(cx, model, atoms, dadl_all_rows(cx, target)), 0.5);
+    s->target_atoms = atoms;
     const gsl_matrix *features = dadl_stack(cx, embed(cx, model, 0, sources.x),
                                             embed(cx, model, problem->sources, target->x));
-    dadl_final_fit(cx, model, rng, features, dadl_pool_all(cx, problem).y, NULL);
+    s->learner =
+        dadl_fit_learner(cx, model, rng, (dadl_domain){features, dadl_pool_all(cx, problem).y});
+    model->holds_rows = dadl_learner_holds_rows(&s->learner);
 }
 
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
 {
-    return dadl_final_score(cx, model, embed(cx, model, dadl_sources(cx, model), x));
+    const state *s = model->state;
+    return dadl_learner_scores(cx, &s->learner, model->classes, embed(cx, model, domain, x));
 }
 
 static const dadl_parameter parameters[] = {
@@ -128,5 +145,7 @@ const dadl_method dadl_method_sidl = {
     .preprocess_others = "zscore",
     .fit = fit,
     .score = score,
+    .state_size = sizeof(state),
+    .archive = archive,
     .embed = embed,
 };

@@ -10,7 +10,7 @@
  * Jacobs, "Bypassing synthesis: PLS for face recognition with pose, low-resolution and sketch",
  * CVPR 2011. */
 #include "core/linalg.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "learners/views.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
@@ -32,7 +32,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     dadl_views_store(cx, model, problem, views,
                      dadl_mul(cx, dadl_rows(cx, rho.left, 0, dim), whiten[0]),
                      dadl_mul(cx, dadl_rows(cx, rho.right, 0, dim), whiten[1]));
-    dadl_put(cx, model->parts, "correlations", dadl_matrix_of(cx, 1, dim, rho.values));
+    dadl_record_detail(cx, model, "correlations", dadl_matrix_of(cx, 1, dim, rho.values));
     dadl_note_dimension(cx, model, dim);
 }
 
@@ -54,6 +54,5 @@ const dadl_method dadl_method_cca = {
     .preprocess_histograms = "sum,sqrt",
     .preprocess_others = "none",
     .fit = fit,
-    .score = dadl_projection_score,
-    .embed = dadl_projection_embed,
+    DADL_MAPPED_METHOD,
 };

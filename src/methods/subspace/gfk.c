@@ -14,8 +14,7 @@
  *
  * Gong, Shi, Sha and Grauman, "Geodesic flow kernel for unsupervised domain adaptation", CVPR
  * 2012. */
-#include "learners/final.h"
-#include "learners/projection.h"
+#include "learners/mapped.h"
 #include "solvers/grassmann.h"
 #include "solvers/pca.h"
 #include "solvers/pls.h"
@@ -68,8 +67,8 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     d = DADL_MIN(ps->size1, pt->size1);
     const dadl_geodesic path =
         dadl_geodesic_between(cx, dadl_rows(cx, ps, 0, d), dadl_rows(cx, pt, 0, d));
-    const dadl_projection flow = {dadl_zeros(cx, 1, source->size2), dadl_geodesic_flow(cx, &path)};
-    dadl_projection_store(cx, model, problem, flow, flow, DADL_BY_DISTANCE);
+    const dadl_map flow = {.axes = dadl_geodesic_flow(cx, &path)};
+    dadl_end_with_maps(cx, model, problem, dadl_rng(cx, 1), &flow, 1, DADL_BY_DISTANCE);
     dadl_note_dimension(cx, model, d);
     dadl_record(cx, model, "rod", dadl_rank_of_domain(cx, &path, source, target));
 }
@@ -94,6 +93,5 @@ const dadl_method dadl_method_gfk = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_projection_score,
-    .embed = dadl_projection_embed,
+    DADL_MAPPED_METHOD,
 };

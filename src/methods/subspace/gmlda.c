@@ -18,7 +18,7 @@
  * space", CVPR 2012. */
 #include "core/labels.h"
 #include "core/linalg.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "learners/views.h"
 
 #include <math.h>
@@ -96,6 +96,5 @@ const dadl_method dadl_method_gmlda = {
     .preprocess_histograms = "sum,sqrt",
     .preprocess_others = "none",
     .fit = fit,
-    .score = dadl_projection_score,
-    .embed = dadl_projection_embed,
+    DADL_MAPPED_METHOD,
 };

@@ -29,8 +29,7 @@
  * ICCV, 2013. */
 #include "core/labels.h"
 #include "core/progress.h"
-#include "core/text.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "learners/nearest.h"
 #include "solvers/discrepancy.h"
 #include "solvers/pca.h"
@@ -86,22 +85,14 @@ static bool guess(dadl_context *cx, const sample *s, const gsl_matrix *a)
     return changed;
 }
 
-static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
-                         const gsl_matrix *x)
-{
-    (void)domain;
-    return project(cx, x, dadl_get(cx, model->parts, "projection"));
-}
-
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     const dadl_domain labelled = dadl_pool_all(cx, problem);
     const size_t most = DADL_MAX(LEAST_GUESSES, GUESSES_PER_CLASS * problem->classes);
     const gsl_matrix *unlabelled = dadl_target(problem)->unlabelled;
     if (unlabelled->size1 > most) {
-        dadl_model_note(
-            cx, model, "sample",
-            dadl_format(cx, "the projection is learned from %zu of the unlabelled rows", most));
+        dadl_note(cx, "sample", NULL, "the projection is learned from %zu of the unlabelled rows",
+                  most);
     }
     const gsl_matrix *x = dadl_stack(cx, labelled.x, dadl_sample_rows(cx, rng, unlabelled, most));
     const size_t few = DADL_MAX(problem->classes, DADL_MIN(x->size1, x->size2) / 4);
@@ -120,21 +111,17 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     memcpy(s.y, labelled.y, s.labelled_rows * sizeof *s.y);
     const double lambda = dadl_real(cx, model, "lambda");
     const size_t rounds = dadl_integer(cx, model, "rounds");
+    gsl_matrix *found = NULL;
+    const dadl_mark mark = dadl_enter(cx);
     bool moving = true;
     for (size_t round = 0; round < rounds && moving; round++) {
         dadl_advance(cx, "projecting and guessing", round, rounds);
-        const dadl_mark mark = dadl_enter(cx);
         const gsl_matrix *a = projection(cx, &s, round > 0, lambda, dim);
-        dadl_put(cx, model->parts, "projection", dadl_mul(cx, a, axes.vectors));
         moving = guess(cx, &s, a) || round == 0;
-        dadl_leave(cx, mark);
+        found = dadl_keep(cx, mark, dadl_mul(cx, a, axes.vectors));
     }
-    dadl_final_fit(cx, model, rng, embed(cx, model, 0, labelled.x), labelled.y, NULL);
-}
-
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    return dadl_final_score(cx, model, embed(cx, model, 0, x));
+    const dadl_map map = {.axes = found, .unit_length = true};
+    dadl_end_with_maps(cx, model, problem, rng, &map, 1, DADL_BY_DISTANCE);
 }
 
 static const dadl_parameter parameters[] = {
@@ -156,6 +143,5 @@ const dadl_method dadl_method_jda = {
     .preprocess_histograms = "sum,zscore,unit",
     .preprocess_others = "zscore,unit",
     .fit = fit,
-    .score = score,
-    .embed = embed,
+    DADL_MAPPED_METHOD,
 };

@@ -29,8 +29,7 @@
 #include "core/limits.h"
 #include "core/progress.h"
 #include "features/kernel.h"
-#include "learners/final.h"
-#include "learners/svm.h"
+#include "learners/mapped.h"
 #include "solvers/grassmann.h"
 #include "solvers/svm.h"
 
@@ -120,7 +119,7 @@ static void auxiliary_flows(dadl_context *cx, const dadl_problem *problem, size_
 static gsl_matrix *combine(dadl_context *cx, dadl_model *model, gsl_rng *rng, gsl_matrix **flows,
                            size_t count, const dadl_domain *train)
 {
-    const size_t classes = dadl_classes(cx, model);
+    const size_t classes = model->classes;
     gsl_matrix *map = dadl_zeros(cx, 0, train->x->size2);
     gsl_matrix *w = dadl_zeros(cx, 1, count);
     size_t *first = DADL_NEW(cx, size_t, count);
@@ -156,15 +155,8 @@ static gsl_matrix *combine(dadl_context *cx, dadl_model *model, gsl_rng *rng, gs
         }
         dadl_leave(cx, mark);
     }
-    dadl_put(cx, model->parts, "scale_weights", w);
+    dadl_record_detail(cx, model, "scale_weights", w);
     return map;
-}
-
-static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
-                         const gsl_matrix *x)
-{
-    (void)domain;
-    return dadl_mul_nt(cx, x, dadl_get(cx, model->parts, "projection"));
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
@@ -185,14 +177,11 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     auxiliary_flows(cx, problem, dim, octaves, flows, used);
     const dadl_domain train = marked(cx, &labelled, used, true);
     dadl_record(cx, model, "landmarks", (double)(train.x->size1 - (known - sources)));
-    dadl_put(cx, model->parts, "projection",
-             combine(cx, model, rng, flows, 2 * octaves + 1, &train));
-    dadl_final_fit(cx, model, rng, embed(cx, model, 0, train.x), train.y, NULL);
-}
-
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    return dadl_final_score(cx, model, embed(cx, model, 0, x));
+    dadl_map *map = DADL_NEW(cx, dadl_map, 1);
+    map->axes = combine(cx, model, rng, flows, 2 * octaves + 1, &train);
+    const dadl_domain mapped = {dadl_apply_map(cx, map, train.x), train.y};
+    dadl_end_with(model,
+                  (dadl_mapped){map, 1, .learner = dadl_fit_learner(cx, model, rng, mapped)});
 }
 
 static const dadl_parameter parameters[] = {
@@ -214,6 +203,5 @@ const dadl_method dadl_method_landmarks = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = score,
-    .embed = embed,
+    DADL_MAPPED_METHOD,
 };

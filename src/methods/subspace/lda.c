@@ -7,7 +7,7 @@
  *
  * Belhumeur, Hespanha and Kriegman, "Eigenfaces vs. Fisherfaces", IEEE Trans. PAMI, 1997. */
 #include "core/linalg.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "learners/views.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
@@ -44,6 +44,5 @@ const dadl_method dadl_method_lda = {
     .preprocess_histograms = "sum,sqrt",
     .preprocess_others = "none",
     .fit = fit,
-    .score = dadl_projection_score,
-    .embed = dadl_projection_embed,
+    DADL_MAPPED_METHOD,
 };

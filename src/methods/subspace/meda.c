@@ -29,8 +29,7 @@
 #include "core/linalg.h"
 #include "core/progress.h"
 #include "features/kernel.h"
-#include "learners/nearest.h"
-#include "model/seen.h"
+#include "learners/mapped.h"
 #include "solvers/discrepancy.h"
 #include "solvers/grassmann.h"
 
@@ -151,7 +150,7 @@ static bool guess(dadl_context *cx, const sample *s, const gsl_matrix *scores)
     return changed;
 }
 
-static void learn(dadl_context *cx, dadl_model *model, const sample *s)
+static const gsl_matrix *learn(dadl_context *cx, dadl_model *model, const sample *s)
 {
     const size_t n = s->z->size1;
     const gsl_matrix *k = dadl_kernel_matrix(cx, gaussian, s->z, s->z);
@@ -161,6 +160,7 @@ static void learn(dadl_context *cx, dadl_model *model, const sample *s)
     dadl_scale(dadl_rows(cx, labels, s->labelled_rows, n - s->labelled_rows), 0);
     const gsl_matrix *unaligned = dadl_lu_solve(cx, fixed, labels);
     const size_t rounds = dadl_integer(cx, model, "rounds");
+    gsl_matrix *weights = dadl_copy(cx, unaligned);
     bool moving = true;
     for (size_t round = 0; round < rounds && moving; round++) {
         dadl_advance(cx, "aligning", round, rounds);
@@ -176,21 +176,14 @@ static void learn(dadl_context *cx, dadl_model *model, const sample *s)
         dadl_add_diagonal(inner, 1);
         gsl_matrix *b = dadl_copy(cx, unaligned);
         dadl_gemm(cx, "NN", -1, solved, dadl_solve(cx, inner, dadl_mul(cx, ek, unaligned)), 1, b);
-        dadl_put(cx, model->parts, "weights", b);
+        dadl_assign(cx, weights, b);
         dadl_record(cx, model, "mu", mu);
         const gsl_matrix *unknown = dadl_rows(cx, k, s->labelled_rows, n - s->labelled_rows);
-        moving = guess(cx, s, dadl_rule_out_unseen(cx, model, dadl_mul(cx, unknown, b)));
+        moving =
+            guess(cx, s, dadl_rule_out_unseen(cx, model->class_counts, dadl_mul(cx, unknown, b)));
         dadl_leave(cx, mark);
     }
-}
-
-static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
-                         const gsl_matrix *x)
-{
-    (void)domain;
-    gsl_matrix *z = dadl_mul_nt(cx, x, dadl_get(cx, model->parts, "flow"));
-    dadl_unit_rows(z);
-    return z;
+    return dadl_transpose(cx, weights);
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
@@ -204,23 +197,18 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const gsl_matrix *x = dadl_stack(cx, labelled.x, unlabelled);
     const size_t ns = known - dadl_target(problem)->x->size1;
     const size_t dim = dadl_decide_integer(cx, model, "dim", DADL_MIN(USUAL_DIM, x->size2));
-    dadl_put(cx, model->parts, "flow",
-             dadl_flow_between(cx, dadl_rows(cx, x, 0, ns), dadl_rows(cx, x, ns, n - ns), dim));
-    const sample s = {embed(cx, model, 0, x), DADL_NEW(cx, size_t, n), ns, known, problem->classes};
+    dadl_map *flow = DADL_NEW(cx, dadl_map, 1);
+    *flow = (dadl_map){
+        .axes = dadl_flow_between(cx, dadl_rows(cx, x, 0, ns), dadl_rows(cx, x, ns, n - ns), dim),
+        .unit_length = true};
+    const sample s = {dadl_apply_map(cx, flow, x), DADL_NEW(cx, size_t, n), ns, known,
+                      problem->classes};
     memcpy(s.y, labelled.y, known * sizeof *s.y);
     guess(cx, &s,
           dadl_nearest(cx, dadl_rows(cx, s.z, 0, known), s.y, s.classes,
                        dadl_rows(cx, s.z, known, n - known)));
-    dadl_put(cx, model->parts, "rows", s.z);
-    dadl_store_seen(cx, model, s.y, known);
-    learn(cx, model, &s);
-}
-
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    const gsl_matrix *k = dadl_kernel_matrix(cx, gaussian, embed(cx, model, 0, x),
-                                             dadl_get(cx, model->parts, "rows"));
-    return dadl_rule_out_unseen(cx, model, dadl_mul(cx, k, dadl_get(cx, model->parts, "weights")));
+    const dadl_map function = {.axes = learn(cx, model, &s), .anchors = s.z, .kernel = gaussian};
+    dadl_end_with(model, (dadl_mapped){flow, 1, .learner.ridge = function});
 }
 
 static const dadl_parameter parameters[] = {
@@ -244,6 +232,5 @@ const dadl_method dadl_method_meda = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = score,
-    .embed = embed,
+    DADL_MAPPED_METHOD,
 };

@@ -5,15 +5,15 @@
  * directions describe the domain and not the class.  It is the floor of the multi-view table.
  *
  * Turk and Pentland, "Eigenfaces for recognition", Journal of Cognitive Neuroscience, 1991. */
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "learners/views.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     (void)rng;
     const dadl_domain all = dadl_pool_all(cx, problem);
-    const dadl_projection reduce = dadl_view_of(cx, model, &all).reduce;
-    dadl_projection_store(cx, model, problem, reduce, reduce, DADL_BY_ANGLE);
+    const dadl_map reduce = dadl_view_of(cx, model, &all).reduce;
+    dadl_end_with_maps(cx, model, problem, dadl_rng(cx, 1), &reduce, 1, DADL_BY_ANGLE);
 }
 
 static const dadl_parameter parameters[] = {
@@ -33,6 +33,5 @@ const dadl_method dadl_method_pca = {
     .preprocess_histograms = "sum,sqrt",
     .preprocess_others = "none",
     .fit = fit,
-    .score = dadl_projection_score,
-    .embed = dadl_projection_embed,
+    DADL_MAPPED_METHOD,
 };

@@ -12,7 +12,7 @@
  * sketch", CVPR 2011. */
 #include "solvers/pls.h"
 #include "core/linalg.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "learners/views.h"
 
 #include <math.h>
@@ -52,6 +52,5 @@ const dadl_method dadl_method_pls = {
     .preprocess_histograms = "sum,sqrt",
     .preprocess_others = "none",
     .fit = fit,
-    .score = dadl_projection_score,
-    .embed = dadl_projection_embed,
+    DADL_MAPPED_METHOD,
 };

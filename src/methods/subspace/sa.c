@@ -12,23 +12,10 @@
  *
  * Fernando, Habrard, Sebban and Tuytelaars, "Unsupervised visual domain adaptation using subspace
  * alignment", ICCV, 2013. */
-#include "core/text.h"
-#include "learners/final.h"
-#include "learners/svm.h"
+#include "learners/mapped.h"
 #include "solvers/pca.h"
 
 enum { USUAL_DIM = 80 };
-
-static const char *map_name(dadl_context *cx, size_t domain)
-{
-    return dadl_format(cx, "map_%zu", domain);
-}
-
-static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
-                         const gsl_matrix *x)
-{
-    return dadl_mul_nt(cx, x, dadl_get(cx, model->parts, map_name(cx, domain)));
-}
 
 static gsl_matrix *directions(dadl_context *cx, const dadl_domain *domain, size_t dim)
 {
@@ -44,22 +31,13 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     if (target->size1 == 0) {
         target = directions(cx, &problem->domains[0], dim);
     }
-    const gsl_matrix *mapped = dadl_zeros(cx, 0, target->size1);
-    for (size_t d = 0; d <= problem->sources; d++) {
-        const gsl_matrix *map = target;
-        if (d < problem->sources) {
-            const gsl_matrix *source = directions(cx, &problem->domains[d], dim);
-            map = dadl_mul(cx, dadl_mul_nt(cx, target, source), source);
-        }
-        dadl_put(cx, model->parts, map_name(cx, d), map);
-        mapped = dadl_stack(cx, mapped, embed(cx, model, d, problem->domains[d].x));
+    dadl_map *maps = DADL_NEW(cx, dadl_map, problem->sources + 1);
+    for (size_t d = 0; d < problem->sources; d++) {
+        const gsl_matrix *source = directions(cx, &problem->domains[d], dim);
+        maps[d].axes = dadl_mul(cx, dadl_mul_nt(cx, target, source), source);
     }
-    dadl_final_fit(cx, model, rng, mapped, dadl_pool_all(cx, problem).y, NULL);
-}
-
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    return dadl_final_score(cx, model, embed(cx, model, dadl_sources(cx, model), x));
+    maps[problem->sources].axes = target;
+    dadl_end_with_maps(cx, model, problem, rng, maps, problem->sources + 1, DADL_BY_DISTANCE);
 }
 
 static const dadl_parameter parameters[] = {
@@ -79,6 +57,5 @@ const dadl_method dadl_method_sa = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = score,
-    .embed = embed,
+    DADL_MAPPED_METHOD,
 };

@@ -9,8 +9,7 @@
  *
  * Gopalan, Li and Chellappa, "Domain adaptation for object recognition: an unsupervised
  * approach", ICCV 2011. */
-#include "learners/final.h"
-#include "learners/projection.h"
+#include "learners/mapped.h"
 #include "solvers/grassmann.h"
 #include "solvers/pca.h"
 #include "solvers/pls.h"
@@ -50,8 +49,8 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     }
     const dadl_factors pls = dadl_pls_classes(cx, dadl_mul_nt(cx, labelled.x, flow), labelled.y,
                                               problem->classes, factors);
-    const dadl_projection map = {dadl_mean_row(cx, labelled.x), dadl_mul(cx, pls.rotations, flow)};
-    dadl_projection_store(cx, model, problem, map, map, DADL_BY_DISTANCE);
+    const dadl_map map = {dadl_mean_row(cx, labelled.x), dadl_mul(cx, pls.rotations, flow)};
+    dadl_end_with_maps(cx, model, problem, dadl_rng(cx, 1), &map, 1, DADL_BY_DISTANCE);
     dadl_note_dimension(cx, model, d);
 }
 
@@ -74,6 +73,5 @@ const dadl_method dadl_method_sgf = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    .score = dadl_projection_score,
-    .embed = dadl_projection_embed,
+    DADL_MAPPED_METHOD,
 };

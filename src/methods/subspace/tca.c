@@ -23,23 +23,14 @@
 #include "methods/subspace/tca.h"
 
 #include "core/limits.h"
-#include "core/text.h"
 #include "features/kernel.h"
-#include "learners/final.h"
-#include "learners/projection.h"
+#include "learners/mapped.h"
 #include "solvers/discrepancy.h"
 #include "solvers/pca.h"
 
 #include <math.h>
 
 enum { AXES_PER_DIM = 3 }; /* later axes have too little scatter to enter a leading component */
-enum { BLOCK = 512 };      /* rows mapped at a time, which bounds the kernel values held */
-
-static dadl_kernel kernel_of(dadl_context *cx, const dadl_model *model)
-{
-    return dadl_kernel_named(cx, dadl_setting(cx, model, "kernel"),
-                             dadl_get_number(cx, model->parts, "gamma"));
-}
 
 dadl_tca_problem dadl_tca_pose(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
                                gsl_rng *rng)
@@ -48,14 +39,14 @@ dadl_tca_problem dadl_tca_pose(dadl_context *cx, dadl_model *model, const dadl_p
     const gsl_matrix *sources = dadl_pool_sources(cx, problem).x;
     const gsl_matrix *target = dadl_all_rows(cx, dadl_target(problem));
     if (DADL_MAX(sources->size1, target->size1) > most) {
-        dadl_model_note(cx, model, "sample",
-                        dadl_format(cx, "the components are learned from %zu rows a domain", most));
+        dadl_note(cx, "sample", NULL, "the components are learned from %zu rows a domain", most);
     }
     sources = dadl_sample_rows(cx, rng, sources, most);
     const gsl_matrix *rows = dadl_stack(cx, sources, dadl_sample_rows(cx, rng, target, most));
     dadl_require_copies(cx, "a kernel matrix", 4, rows->size1, rows->size1, "lower `landmarks`");
-    dadl_put_number(cx, model->parts, "gamma", dadl_kernel_gamma(cx, DADL_KERNEL_RBF, rows));
-    const gsl_matrix *k = dadl_kernel_matrix(cx, kernel_of(cx, model), rows, rows);
+    const dadl_kernel kernel = dadl_kernel_named(cx, dadl_setting(cx, model, "kernel"),
+                                                 dadl_kernel_gamma(cx, DADL_KERNEL_RBF, rows));
+    const gsl_matrix *k = dadl_kernel_matrix(cx, kernel, rows, rows);
 
     const dadl_spectrum axes = dadl_pca(cx, k, AXES_PER_DIM * dadl_integer(cx, model, "dim"));
     for (size_t i = 0; i < axes.vectors->size1; i++) {
@@ -66,28 +57,8 @@ dadl_tca_problem dadl_tca_pose(dadl_context *cx, dadl_model *model, const dadl_p
         penalties[j] = dadl_real(cx, model, "lambda");
     }
     const dadl_discrepancy m = {.source_rows = sources->size1, .overall = 1};
-    return (dadl_tca_problem){rows, sources->size1, axes.vectors, dadl_mean_gaps(cx, &m, k),
-                              penalties};
-}
-
-gsl_matrix *dadl_tca_embed(dadl_context *cx, const dadl_model *model, size_t domain,
-                           const gsl_matrix *x)
-{
-    (void)domain;
-    const gsl_matrix *a = dadl_get(cx, model->parts, "projection");
-    gsl_matrix *z = dadl_zeros(cx, x->size1, a->size1);
-    for (size_t first = 0; first < x->size1; first += BLOCK) {
-        const dadl_mark mark = dadl_enter(cx);
-        const gsl_matrix *block = dadl_rows(cx, x, first, DADL_MIN(BLOCK, x->size1 - first));
-        if (!dadl_is(cx, model, "kernel", "linear")) {
-            block = dadl_kernel_matrix(cx, kernel_of(cx, model), block,
-                                       dadl_get(cx, model->parts, "rows"));
-        }
-        dadl_gemm(cx, "NT", 1, block, a, 0, dadl_rows(cx, z, first, block->size1));
-        dadl_leave(cx, mark);
-    }
-    dadl_unit_rows(z);
-    return z;
+    return (dadl_tca_problem){rows,      sources->size1, axes.vectors, dadl_mean_gaps(cx, &m, k),
+                              penalties, kernel};
 }
 
 void dadl_tca_finish(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng,
@@ -97,20 +68,12 @@ void dadl_tca_finish(dadl_context *cx, dadl_model *model, const dadl_problem *pr
         gsl_matrix *a = dadl_rows(cx, components, k, 1);
         dadl_scale(a, 1 / sqrt(dadl_norm2(dadl_mul_nt(cx, a, p->factor))));
     }
-    if (dadl_is(cx, model, "kernel", "linear")) { /* A k(x) = (A X) x, so X need not be kept */
-        dadl_put(cx, model->parts, "projection", dadl_mul(cx, components, p->rows));
-    } else {
-        dadl_put(cx, model->parts, "projection", components);
-        dadl_put(cx, model->parts, "rows", p->rows);
+    dadl_map map = {NULL, components, p->rows, p->kernel, .unit_length = true};
+    if (p->kernel.type == DADL_KERNEL_LINEAR) { /* A k(x) = (A X) x, so X need not be kept */
+        map = (dadl_map){.axes = dadl_mul(cx, components, p->rows), .unit_length = true};
     }
     dadl_note_dimension(cx, model, components->size1);
-    const dadl_domain labelled = dadl_pool_all(cx, problem);
-    dadl_final_fit(cx, model, rng, dadl_tca_embed(cx, model, 0, labelled.x), labelled.y, NULL);
-}
-
-gsl_matrix *dadl_tca_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x)
-{
-    return dadl_final_score(cx, model, dadl_tca_embed(cx, model, 0, x));
+    dadl_end_with_maps(cx, model, problem, rng, &map, 1, DADL_BY_DISTANCE);
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
@@ -119,8 +82,7 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     const size_t dim = dadl_integer(cx, model, "dim");
     gsl_matrix *a = dadl_transfer_components(cx, p.factor, p.gaps, p.penalties, dim);
     const dadl_mark mark = dadl_enter(cx);
-    const gsl_matrix *ak =
-        dadl_mul(cx, a, dadl_kernel_matrix(cx, kernel_of(cx, model), p.rows, p.rows));
+    const gsl_matrix *ak = dadl_mul(cx, a, dadl_kernel_matrix(cx, p.kernel, p.rows, p.rows));
     for (size_t k = 0; k < a->size1; k++) {
         const double length2 = dadl_dot(dadl_row(ak, k), dadl_row(a, k), a->size2);
         dadl_scale(dadl_rows(cx, a, k, 1), length2 > 0 ? 1 / sqrt(length2) : 1);
@@ -144,6 +106,5 @@ const dadl_method dadl_method_tca = {
     .preprocess_histograms = "sum,zscore,unit",
     .preprocess_others = "zscore,unit",
     .fit = fit,
-    .score = dadl_tca_score,
-    .embed = dadl_tca_embed,
+    DADL_MAPPED_METHOD,
 };

@@ -2,7 +2,7 @@
 #ifndef DADL_METHODS_SUBSPACE_TCA_H
 #define DADL_METHODS_SUBSPACE_TCA_H
 
-#include "model/method.h"
+#include "learners/mapped.h"
 
 /* Rows for the method's table of parameters. */
 #define DADL_TCA_PARAMETERS                                                                        \
@@ -33,6 +33,7 @@ typedef struct {
     const gsl_matrix *factor; /* F, with F'F the leading part of K H K */
     const gsl_matrix *gaps;   /* E, with E'E = K M K */
     double *penalties;        /* of each row; lambda at first */
+    dadl_kernel kernel;
 } dadl_tca_problem;
 
 dadl_tca_problem dadl_tca_pose(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
@@ -41,9 +42,5 @@ dadl_tca_problem dadl_tca_pose(dadl_context *cx, dadl_model *model, const dadl_p
 /* Keeps components, of shape dim x m, and trains the classifier on all labelled rows. */
 void dadl_tca_finish(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng,
                      const dadl_tca_problem *p, gsl_matrix *components);
-
-gsl_matrix *dadl_tca_embed(dadl_context *cx, const dadl_model *model, size_t domain,
-                           const gsl_matrix *x);
-gsl_matrix *dadl_tca_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x);
 
 #endif

@@ -16,7 +16,7 @@
  * Long, Wang, Ding, Sun and Yu, "Transfer joint matching for unsupervised domain adaptation", CVPR,
  * 2014. */
 #include "core/progress.h"
-#include "learners/final.h"
+#include "learners/mapped.h"
 #include "methods/subspace/tca.h"
 #include "solvers/discrepancy.h"
 
@@ -60,6 +60,5 @@ const dadl_method dadl_method_tjm = {
     .preprocess_histograms = "sum,zscore,unit",
     .preprocess_others = "zscore,unit",
     .fit = fit,
-    .score = dadl_tca_score,
-    .embed = dadl_tca_embed,
+    DADL_MAPPED_METHOD,
 };

@@ -55,7 +55,8 @@ static const gsl_matrix *check_coral(dadl_context *cx, const toy *t, double ridg
         dadl_mul(cx, source->x, dadl_power(cx, covariance(cx, source->x, ridge), -0.5));
     source->x = dadl_mul(cx, white, dadl_power(cx, covariance(cx, t->test, ridge), 0.5));
     const dadl_model *svm = trained(cx, "svm", "cost=1 preprocess=none", &t->problem);
-    ASSERT_CLOSE(dadl_get(cx, coral->parts, "planes"), dadl_get(cx, svm->parts, "planes"), 1e-3);
+    ASSERT_CLOSE(dadl_get(cx, parts_of(cx, coral), "planes"),
+                 dadl_get(cx, parts_of(cx, svm), "planes"), 1e-3);
     return source->x;
 }
 

@@ -29,11 +29,11 @@ CASE(mapping, metric_in_groups_uses_every_source_row_and_rules_out_an_absent_cla
     toy t = make_toy(cx, rng, shape);
     t.problem.classes = 4;
     const dadl_model *model = trained(cx, "metric", "rows=45 preprocess=unit", &t.problem);
-    cr_assert_eq(dadl_get_count(cx, model->parts, "groups"), 7);
+    cr_assert_eq(dadl_get_count(cx, parts_of(cx, model), "groups"), 7);
     const gsl_matrix *dealt = dadl_zeros(cx, 0, shape.width);
     for (size_t g = 0; g < 7; g++) {
-        dealt =
-            dadl_stack(cx, dealt, dadl_get(cx, model->parts, dadl_format(cx, "group%zu_rows", g)));
+        dealt = dadl_stack(
+            cx, dealt, dadl_get(cx, parts_of(cx, model), dadl_format(cx, "anchors_0_group%zu", g)));
     }
     const gsl_matrix *apart =
         dadl_distances2(cx, dadl_prepare(cx, model, 0, t.problem.domains[0].x), dealt);

@@ -54,7 +54,7 @@ static gsl_matrix *monge(dadl_context *cx, const gsl_matrix *source, const gsl_m
 static const gsl_matrix *mapped(dadl_context *cx, const char *method, const char *settings,
                                 const toy *t)
 {
-    return dadl_get(cx, trained(cx, method, settings, &t->problem)->parts, "gallery");
+    return dadl_get(cx, parts_of(cx, trained(cx, method, settings, &t->problem)), "gallery");
 }
 
 CASE(transport, linear_ot_is_the_monge_map_between_gaussians)

@@ -31,7 +31,7 @@ CASE(label_shift, recovers_planted_shares_as_a_fixed_point_and_gains_by_them)
     const char *settings[] = {"", "classifier=svm"};
     for (size_t k = 0; k < DADL_COUNT(settings); k++) {
         const dadl_model *model = trained(cx, "label-shift", settings[k], &t.problem);
-        const gsl_matrix *shares = dadl_get(cx, model->parts, "shares");
+        const gsl_matrix *shares = dadl_get(cx, parts_of(cx, model), "shares");
         ASSERT_CLOSE(shares, MATRIX(1, 2, 0.1, 0.9), k ? 0.1 : 0.04);
         gsl_matrix *p = dadl_score(cx, model, t.test);
         dadl_softmax(p, 1);
@@ -58,7 +58,7 @@ CASE(label_shift, stated_shares_move_the_log_odds_by_bayes_rule)
 CASE(kmm, the_weights_meet_the_optimality_conditions)
 {
     const toy t = unlabelled(cx, line(cx, rng, 150, 75), line(cx, rng, 100, 100));
-    const dadl_bundle *parts = trained(cx, "kmm", "preprocess=none", &t.problem)->parts;
+    const dadl_bundle *parts = parts_of(cx, trained(cx, "kmm", "preprocess=none", &t.problem));
     const gsl_matrix *x = t.problem.domains[0].x;
     gsl_matrix *b = dadl_copy(cx, dadl_get(cx, parts, "row_weights"));
     dadl_scale(b, 1.0 / 150);
@@ -79,7 +79,7 @@ CASE(kmm, the_weights_follow_the_ratio_of_densities)
 {
     const toy t = unlabelled(cx, line(cx, rng, 2200, 1100), line(cx, rng, 1000, 800));
     const double *weights =
-        dadl_get(cx, trained(cx, "kmm", "", &t.problem)->parts, "row_weights")->data;
+        dadl_get(cx, parts_of(cx, trained(cx, "kmm", "", &t.problem)), "row_weights")->data;
     double error = 0;
     for (size_t i = 0; i < 2200; i++) {
         const double one = 1 / (1 + exp(-2 * t.problem.domains[0].x->data[i]));

@@ -80,7 +80,7 @@ CASE(bridge, a_change_of_mix_is_not_taken_for_a_shift)
         const dadl_model *model = trained(cx, "bridge", "", &t.problem);
         cr_assert_gt(accuracy(cx, model, &t), 0.95);
         for (size_t c = 0; c < 4; c++) {
-            cr_assert_float_eq(dadl_get(cx, model->parts, "shares")->data[c],
+            cr_assert_float_eq(dadl_get(cx, parts_of(cx, model), "shares")->data[c],
                                (double)mixes[k][c] / (double)t.test->size1, 0.2);
         }
     }
@@ -106,7 +106,7 @@ CASE(bridge, stated_shares_undo_both_at_once)
 {
     toy t = changed(cx, rng, (size_t[]){160, 40, 0, 0}, 3, 12);
     const dadl_model *unsure = trained(cx, "bridge", "", &t.problem);
-    cr_assert(accuracy(cx, unsure, &t) > 0.95 || dadl_find(unsure->parts, "warning_shares"));
+    cr_assert(accuracy(cx, unsure, &t) > 0.95 || dadl_find(parts_of(cx, unsure), "warning_shares"));
     t.problem.shares = (double[]){0.8, 0.2, 0, 0};
     const dadl_model *model = trained(cx, "bridge", "", &t.problem);
     cr_assert_gt(accuracy(cx, model, &t), 0.95);
@@ -117,22 +117,22 @@ CASE(bridge, wrong_stated_shares_draw_a_warning_and_right_ones_none)
 {
     toy t = changed(cx, rng, (size_t[]){140, 20, 20, 20}, 1, 0);
     t.problem.shares = (double[]){0.1, 0.1, 0.1, 0.7};
-    cr_assert(dadl_find(trained(cx, "bridge", "", &t.problem)->parts, "warning_shares"));
+    cr_assert(dadl_find(parts_of(cx, trained(cx, "bridge", "", &t.problem)), "warning_shares"));
     t.problem.shares = (double[]){1, 0, 0, 0};
-    cr_assert(dadl_find(trained(cx, "bridge", "", &t.problem)->parts, "warning_shares"));
+    cr_assert(dadl_find(parts_of(cx, trained(cx, "bridge", "", &t.problem)), "warning_shares"));
     t.problem.shares = (double[]){0.7, 0.1, 0.1, 0.1};
-    cr_assert_not(dadl_find(trained(cx, "bridge", "", &t.problem)->parts, "warning_shares"));
+    cr_assert_not(dadl_find(parts_of(cx, trained(cx, "bridge", "", &t.problem)), "warning_shares"));
 }
 
 CASE(bridge, warns_of_changed_answers_and_of_missing_classes)
 {
     const toy same = changed(cx, rng, (size_t[]){50, 50, 50, 50}, 1, 0);
-    const dadl_bundle *quiet = trained(cx, "bridge", "", &same.problem)->parts;
+    const dadl_bundle *quiet = parts_of(cx, trained(cx, "bridge", "", &same.problem));
     cr_assert_not(dadl_find(quiet, "warning_shares") || dadl_find(quiet, "warning_scarce"));
     const toy moved = changed(cx, rng, (size_t[]){50, 50, 50, 50}, 3, 12);
-    cr_assert(dadl_find(trained(cx, "bridge", "", &moved.problem)->parts, "warning_shares"));
+    cr_assert(dadl_find(parts_of(cx, trained(cx, "bridge", "", &moved.problem)), "warning_shares"));
     const toy one = changed(cx, rng, (size_t[]){0, 200, 0, 0}, 1, 0);
-    cr_assert(dadl_find(trained(cx, "bridge", "", &one.problem)->parts, "warning_scarce"));
+    cr_assert(dadl_find(parts_of(cx, trained(cx, "bridge", "", &one.problem)), "warning_scarce"));
 }
 
 CASE(bridge, labels_from_the_head_of_a_sorted_file_delete_no_class)
@@ -197,10 +197,11 @@ CASE(bridge, a_source_with_its_classes_misnamed_gets_little_trust)
         y[i] = (source->y[i] + 1) % t.problem.classes;
     }
     domains_of(&t)[1].y = y;
-    const double *trust = dadl_get(cx, trained(cx, "bridge", "", &t.problem)->parts, "trust")->data;
+    const double *trust =
+        dadl_get(cx, parts_of(cx, trained(cx, "bridge", "", &t.problem)), "trust")->data;
     cr_assert_lt(trust[1], 0.25 * trust[0]);
     const dadl_model *fixed = trained(cx, "bridge", "learn_trust=false", &t.problem);
-    ASSERT_CLOSE(dadl_get(cx, fixed->parts, "trust"), MATRIX(1, 2, 0.5, 0.5), 1e-12);
+    ASSERT_CLOSE(dadl_get(cx, parts_of(cx, fixed), "trust"), MATRIX(1, 2, 0.5, 0.5), 1e-12);
 }
 
 CASE(bridge, a_source_of_noise_costs_little)

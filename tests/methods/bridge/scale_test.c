@@ -5,7 +5,7 @@
 
 static const char *note(dadl_context *cx, const dadl_model *model, const char *name)
 {
-    return dadl_find(model->parts, name) ? dadl_get_text(cx, model->parts, name) : "";
+    return dadl_find(parts_of(cx, model), name) ? dadl_get_text(cx, parts_of(cx, model), name) : "";
 }
 
 CASE(bridge_scale, refitting_in_blocks_gives_the_fit_of_all_rows_at_once)
@@ -37,8 +37,8 @@ CASE(bridge_scale, large_domains_are_sampled_and_that_is_told)
     cr_expect(accuracy(cx, model, &t) > 0.98);
     cr_expect(strstr(note(cx, model, "note_sources"), "20000"));
     cr_expect(strstr(note(cx, model, "note_target"), "sample"));
-    cr_expect(!dadl_find(model->parts, "guess_accuracy") &&
-              dadl_find(model->parts, "weights_rounds"));
+    cr_expect(!dadl_find(parts_of(cx, model), "guess_accuracy") &&
+              dadl_find(parts_of(cx, model), "weights_rounds"));
 }
 
 CASE(bridge_scale, rounds_need_landmarks_for_each_class)
@@ -46,7 +46,7 @@ CASE(bridge_scale, rounds_need_landmarks_for_each_class)
     const toy t = make_toy(cx, rng, easy_shape());
     const dadl_model *model = trained(cx, "bridge", "landmarks=8", &t.problem);
     cr_expect(strstr(note(cx, model, "note_rounds"), "too few"));
-    cr_expect(!dadl_find(model->parts, "weights_rounds"));
+    cr_expect(!dadl_find(parts_of(cx, model), "weights_rounds"));
 }
 
 REFUSAL(bridge_scale, too_many_classes_are_refused_with_the_need, "GiB")

@@ -104,7 +104,7 @@ CASE(controls, the_rbf_svm_meets_its_optimality_conditions)
     toy_shape shape = easy_shape();
     shape.noise = 2;
     const toy t = make_toy(cx, rng, shape);
-    const dadl_bundle *parts = trained(cx, "svm", "kernel=rbf", &t.problem)->parts;
+    const dadl_bundle *parts = parts_of(cx, trained(cx, "svm", "kernel=rbf", &t.problem));
     const double gamma = dadl_get_number(cx, parts, "gamma");
     cr_expect(fabs(gamma * (double)shape.width - 1) < 1e-9);
     const gsl_matrix *support = dadl_get(cx, parts, "support");

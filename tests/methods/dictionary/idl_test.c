@@ -23,7 +23,7 @@ static toy shifted(dadl_context *cx, gsl_rng *rng)
 
 static const gsl_matrix *part(dadl_context *cx, const dadl_model *model, const char *name)
 {
-    return dadl_get(cx, model->parts, name);
+    return dadl_get(cx, parts_of(cx, model), name);
 }
 
 /* P after some rounds, from the scores of a fit that ends there. */
@@ -145,10 +145,10 @@ CASE(idl, a_round_that_lowers_rho_is_undone)
     const dadl_model *stopped = trained(cx, "idl", "supportive=3 sigma=0.18", &t.problem);
     const dadl_model *forced =
         trained(cx, "idl", "supportive=3 sigma=0.18 stopping=false", &t.problem);
-    const size_t kept = dadl_get_count(cx, stopped->parts, "trace_kept");
+    const size_t kept = dadl_get_count(cx, parts_of(cx, stopped), "trace_kept");
     cr_assert_gt(kept, 0);
-    cr_assert(strstr(dadl_get_text(cx, stopped->parts, "note_stop"), "would not raise rho"));
-    cr_assert_eq(dadl_get_count(cx, forced->parts, "trace_kept"), kept);
+    cr_assert(strstr(dadl_get_text(cx, parts_of(cx, stopped), "note_stop"), "would not raise rho"));
+    cr_assert_eq(dadl_get_count(cx, parts_of(cx, forced), "trace_kept"), kept);
     cr_assert_lt(part(cx, forced, "trace_rho")->data[kept + 1],
                  part(cx, forced, "trace_rho")->data[kept]);
     const dadl_model *cut = trained(
@@ -231,7 +231,7 @@ CASE(idl, the_first_round_that_misses_the_margin_ends_the_kept_ones)
         for (int side = -1; side <= 1; side += 2) {
             const char *margin = dadl_format(cx, "%s margin=%f", settings, first - 1 + side * 1e-4);
             const dadl_model *model = trained(cx, "idl", margin, &t.problem);
-            cr_assert_eq(dadl_get_count(cx, model->parts, "trace_kept") == 0, side > 0);
+            cr_assert_eq(dadl_get_count(cx, parts_of(cx, model), "trace_kept") == 0, side > 0);
         }
     }
     cr_assert_gt(recoveries, 0, "no later round passed a margin that the first had missed");
@@ -246,7 +246,7 @@ CASE(idl, one_class_without_candidates_stops_all)
     dadl_problem partial = t.problem;
     partial.domains = domains;
     const dadl_model *model = trained(cx, "idl", "preprocess=none", &partial);
-    cr_assert_str_eq(dadl_get_text(cx, model->parts, "note_stop"),
+    cr_assert_str_eq(dadl_get_text(cx, parts_of(cx, model), "note_stop"),
                      "stopped after round 0: a class has no candidate left");
 }
 
@@ -254,7 +254,7 @@ CASE(idl, takes_fewer_than_q_and_then_stops_for_want_of_candidates)
 {
     const toy t = shifted(cx, rng);
     const dadl_model *model = trained(cx, "idl", "supportive=1000 weighting=false", &t.problem);
-    cr_assert_str_eq(dadl_get_text(cx, model->parts, "note_stop"),
+    cr_assert_str_eq(dadl_get_text(cx, parts_of(cx, model), "note_stop"),
                      "stopped after round 1: a class has no candidate left");
     cr_assert_eq(gsl_matrix_min(dadl_columns(cx, part(cx, model, "selection"), ROUND, 1)), 1);
 }
@@ -295,6 +295,7 @@ CASE(idl, the_defaults_tell_classes_on_a_line_apart)
 CASE(idl, says_when_lambda_zeroes_every_code)
 {
     const toy t = shifted(cx, rng);
-    cr_assert_not_null(dadl_find(trained(cx, "idl", "lambda=10", &t.problem)->parts, "note_codes"));
-    cr_assert_null(dadl_find(trained(cx, "idl", "", &t.problem)->parts, "note_codes"));
+    cr_assert_not_null(
+        dadl_find(parts_of(cx, trained(cx, "idl", "lambda=10", &t.problem)), "note_codes"));
+    cr_assert_null(dadl_find(parts_of(cx, trained(cx, "idl", "", &t.problem)), "note_codes"));
 }

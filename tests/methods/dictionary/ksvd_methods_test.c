@@ -25,10 +25,10 @@ CASE(sidl, takes_ridge_steps_and_keeps_the_products_of_the_stacked_features)
     const toy t = shifted(cx, rng);
     const dadl_model *model = trained(
         cx, "sidl", "atoms=6 sparsity=2 steps=4 delta=0 lambda=2 preprocess=none", &t.problem);
-    gsl_matrix *atoms = dadl_copy(cx, dadl_get(cx, model->parts, "source_atoms"));
+    gsl_matrix *atoms = dadl_copy(cx, dadl_get(cx, parts_of(cx, model), "source_atoms"));
     const gsl_matrix *source_codes = dadl_omp(cx, atoms, t.problem.domains[0].x, 2);
     const gsl_matrix *path = dadl_copy(cx, atoms);
-    const double *residue = dadl_get(cx, model->parts, "trace_residue")->data;
+    const double *residue = dadl_get(cx, parts_of(cx, model), "trace_residue")->data;
     for (size_t k = 0; k < 4; k++) { /* the ridge as further rows of a least-squares problem */
         const gsl_matrix *codes = dadl_omp(cx, atoms, t.test, 2);
         gsl_matrix *ridge = dadl_identity(cx, 6);
@@ -41,7 +41,7 @@ CASE(sidl, takes_ridge_steps_and_keeps_the_products_of_the_stacked_features)
         path = dadl_beside(cx, path, atoms);
         cr_assert(k == 0 || residue[k] < residue[k - 1]);
     }
-    ASSERT_CLOSE(atoms, dadl_get(cx, model->parts, "target_atoms"), 1e-10);
+    ASSERT_CLOSE(atoms, dadl_get(cx, parts_of(cx, model), "target_atoms"), 1e-10);
     gsl_matrix *products = dadl_mul_nt(cx, dadl_mul(cx, source_codes, path),
                                        dadl_mul(cx, dadl_omp(cx, atoms, t.test, 2), path));
     dadl_scale(products, 1.0 / 5);
@@ -68,12 +68,12 @@ CASE(lc_ksvd, is_ksvd_on_rows_extended_by_q_and_h)
         trained(cx, "lc-ksvd", dadl_format(cx, "%s rounds=0", common), &t.problem);
     const dadl_model *last =
         trained(cx, "lc-ksvd", dadl_format(cx, "%s rounds=3", common), &t.problem);
-    gsl_matrix *joint =
-        extended(cx, dadl_get(cx, first->parts, "atoms"), dadl_get(cx, first->parts, "weights"));
+    gsl_matrix *joint = extended(cx, dadl_get(cx, parts_of(cx, first), "atoms"),
+                                 dadl_get(cx, parts_of(cx, first), "weights"));
     dadl_unit_rows(joint);
     dadl_ksvd(cx, extended(cx, source->x, dadl_one_hot(cx, source->y, 36, 3)), joint, 3, 3);
-    gsl_matrix *ours =
-        extended(cx, dadl_get(cx, last->parts, "atoms"), dadl_get(cx, last->parts, "weights"));
+    gsl_matrix *ours = extended(cx, dadl_get(cx, parts_of(cx, last), "atoms"),
+                                dadl_get(cx, parts_of(cx, last), "weights"));
     dadl_unit_rows(ours);
     ASSERT_CLOSE(ours, joint, 1e-8);
 }

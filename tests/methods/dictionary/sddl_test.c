@@ -25,7 +25,8 @@ CASE(sddl, the_projections_meet_the_constraint_or_its_wide_form)
     for (size_t k = 0; k < DADL_COUNT(settings); k++) {
         const dadl_model *model = trained(cx, "sddl", settings[k], &t.problem);
         for (size_t d = 0; d < 2; d++) {
-            const gsl_matrix *a = dadl_get(cx, model->parts, dadl_format(cx, "weights_%zu", d));
+            const gsl_matrix *a =
+                dadl_get(cx, parts_of(cx, model), dadl_format(cx, "weights_%zu", d));
             const gsl_matrix *ka = dadl_embed_rows(cx, model, d, t.problem.domains[d].x);
             const gsl_matrix *product = dadl_mul(cx, a, ka);
             ASSERT_CLOSE(dadl_gram(cx, product), product, 1e-8);
@@ -171,10 +172,10 @@ CASE(sddl, a_fit_is_algorithm_1_with_the_weights_that_were_asked_for)
             cx, "sddl",
             dadl_format(cx, "%s rounds=1 start=%s", settings, aligned ? "aligned" : "paper"),
             &t.problem);
-        ASSERT_CLOSE(dadl_get(cx, model->parts, "atoms"), d.atoms, 1e-8);
+        ASSERT_CLOSE(dadl_get(cx, parts_of(cx, model), "atoms"), d.atoms, 1e-8);
         const gsl_matrix *b = dadl_mul(cx, d.atoms, dadl_pseudo_inverse(cx, p.signals));
         cr_assert_float_eq(
-            dadl_get(cx, model->parts, "trace_objective")->data[1],
+            dadl_get(cx, parts_of(cx, model), "trace_objective")->data[1],
             direct_cost(cx, &p, p.signals, b, d.codes, 12) + 0.02 * dadl_norm1(d.codes), 1e-7);
     }
 }
@@ -221,7 +222,7 @@ CASE(sddl, each_rule_measures_the_error_in_its_own_space)
     const toy t = unlike(cx, rng);
     const char *settings = "kernel=linear dim=16 atoms=2 sparsity=3 start=paper rounds=0";
     const dadl_model *model = trained(cx, "sddl", settings, &t.problem);
-    const gsl_matrix *atoms = dadl_get(cx, model->parts, "atoms");
+    const gsl_matrix *atoms = dadl_get(cx, parts_of(cx, model), "atoms");
     const gsl_matrix *z = dadl_embed_rows(cx, model, 1, t.test);
     const gsl_matrix *codes = dadl_omp(cx, atoms, z, 3);
 
@@ -244,7 +245,7 @@ CASE(sddl, the_relative_error_of_a_ridge_code_is_over_the_size_of_its_part)
     const toy t = unlike(cx, rng);
     const dadl_model *model =
         trained(cx, "sddl", "dim=8 atoms=2 coding=ridge error=relative", &t.problem);
-    const gsl_matrix *atoms = dadl_get(cx, model->parts, "atoms");
+    const gsl_matrix *atoms = dadl_get(cx, parts_of(cx, model), "atoms");
     const gsl_matrix *z = dadl_embed_rows(cx, model, 1, t.test);
     gsl_matrix *penalty = dadl_identity(cx, 6); /* ridge regression as plain least squares */
     dadl_scale(penalty, sqrt(0.1));
@@ -266,8 +267,8 @@ CASE(sddl, the_objective_falls_every_round_from_either_start)
     const toy t = unlike(cx, rng);
     const char *settings[] = {"dim=10 rounds=6 start=paper", "dim=16 rounds=6"};
     for (size_t k = 0; k < DADL_COUNT(settings); k++) {
-        const gsl_matrix *objective =
-            dadl_get(cx, trained(cx, "sddl", settings[k], &t.problem)->parts, "trace_objective");
+        const gsl_matrix *objective = dadl_get(
+            cx, parts_of(cx, trained(cx, "sddl", settings[k], &t.problem)), "trace_objective");
         cr_assert_eq(objective->size1, 7);
         for (size_t round = 1; round < 7; round++) {
             cr_assert_lt(objective->data[round], objective->data[round - 1]);

@@ -50,12 +50,12 @@ CASE(gfk, identical_domains_have_rank_zero_and_too_large_a_dimension_is_noted)
     shape.width = 4;
     const toy t = make_toy(cx, rng, shape);
     cr_assert_gt(accuracy(cx, trained(cx, "gfk", "dim=3", &t.problem), &t), 0.8);
-    cr_assert_gt(dadl_get_number(cx, trained(cx, "gfk", "dim=2", &t.problem)->parts, "trace_rod"),
-                 0);
+    cr_assert_gt(
+        dadl_get_number(cx, parts_of(cx, trained(cx, "gfk", "dim=2", &t.problem)), "trace_rod"), 0);
     ((dadl_domain *)t.problem.domains)[0] = t.problem.domains[1];
     const dadl_model *model = trained(cx, "gfk", "dim=9", &t.problem);
-    cr_assert_eq(dadl_get_number(cx, model->parts, "trace_rod"), 0);
-    cr_assert_not_null(strstr(dadl_get_text(cx, model->parts, "note_dim"), "4 of the 9"));
+    cr_assert_eq(dadl_get_number(cx, parts_of(cx, model), "trace_rod"), 0);
+    cr_assert_not_null(strstr(dadl_get_text(cx, parts_of(cx, model), "note_dim"), "4 of the 9"));
 }
 
 CASE(sgf, axes_lie_on_the_path_from_the_sources_mean)
@@ -68,7 +68,7 @@ CASE(sgf, axes_lie_on_the_path_from_the_sources_mean)
     const gsl_matrix *span = dadl_orthonormal_rows(
         cx, dadl_stack(cx, dadl_geodesic_at(cx, &across, 0.5), directions(cx, &t, 2, 2)));
     const dadl_model *model = trained(cx, "sgf", "preprocess=none dim=2", &t.problem);
-    const gsl_matrix *axes = dadl_get(cx, model->parts, "target_axes");
+    const gsl_matrix *axes = dadl_get(cx, parts_of(cx, model), "weights_0");
     cr_assert_eq(axes->size1, 3);
     ASSERT_CLOSE(dadl_mul(cx, axes, dadl_scatter(cx, span)), axes, 1e-7);
 }
@@ -109,5 +109,5 @@ CASE(rdalr, turns_a_source_without_changing_its_distances)
     const gsl_matrix *plain = dadl_embed_rows(cx, model, 1, t.problem.domains[0].x);
     cr_assert_gt(gap(turned, plain), 1e-3);
     ASSERT_CLOSE(dadl_gram(cx, turned), dadl_gram(cx, plain), 1e-10);
-    cr_assert_leq(dadl_get_number(cx, model->parts, "trace_residual"), 1e-6);
+    cr_assert_leq(dadl_get_number(cx, parts_of(cx, model), "trace_residual"), 1e-6);
 }

@@ -89,7 +89,7 @@ CASE(transfer, whitened_components_meet_the_constraint)
     const toy t = small(cx, rng);
     const dadl_model *model = trained(cx, "tca", "dim=4 whiten=true preprocess=none", &t.problem);
     const gsl_matrix *x = dadl_centred(cx, dadl_stack(cx, t.problem.domains[0].x, t.test));
-    const gsl_matrix *z = dadl_mul_nt(cx, x, dadl_get(cx, model->parts, "projection"));
+    const gsl_matrix *z = dadl_mul_nt(cx, x, dadl_get(cx, parts_of(cx, model), "weights_0"));
     ASSERT_CLOSE(dadl_scatter(cx, z), dadl_identity(cx, 4), 1e-8);
 }
 
@@ -124,7 +124,7 @@ CASE(transfer, meda_solves_its_normal_equations)
     size_t y[ALL];
     memcpy(y, t.problem.domains[0].y, SOURCE * sizeof *y);
     memcpy(y + SOURCE, t.truth, TARGET * sizeof *y);
-    const double mu = dadl_get_number(cx, model->parts, "trace_mu");
+    const double mu = dadl_get_number(cx, parts_of(cx, model), "trace_mu");
     cr_assert(mu > 0 && mu < 1);
     gsl_matrix *p = dadl_zeros(cx, ALL, ALL);
     add_discrepancy(cx, p, 3 * (1 - mu), NULL, 0);
@@ -139,7 +139,9 @@ CASE(transfer, meda_solves_its_normal_equations)
     dadl_add_diagonal(system, 0.1);
     gsl_matrix *labels = dadl_one_hot(cx, y, ALL, 3);
     dadl_scale(dadl_rows(cx, labels, SOURCE, TARGET), 0);
-    ASSERT_CLOSE(dadl_mul(cx, system, dadl_get(cx, model->parts, "weights")), labels, 1e-10);
+    ASSERT_CLOSE(dadl_mul(cx, system,
+                          dadl_transpose(cx, dadl_get(cx, parts_of(cx, model), "weights_ridge"))),
+                 labels, 1e-10);
 }
 
 /* Two thirds of the source lie far from the target, and on the wrong sides of its boundary. */
@@ -160,9 +162,9 @@ CASE(transfer, landmarks_learns_from_the_source_rows_that_are_like_the_target)
     cr_assert_lt(accuracy(cx, trained(cx, "svm", "preprocess=none", &t.problem), &t), 0.5);
     const dadl_model *model = trained(cx, "landmarks", "preprocess=none", &t.problem);
     cr_assert_eq(accuracy(cx, model, &t), 1);
-    cr_assert_leq(dadl_get_number(cx, model->parts, "trace_landmarks"), 30);
+    cr_assert_leq(dadl_get_number(cx, parts_of(cx, model), "trace_landmarks"), 30);
 
-    const gsl_matrix *w = dadl_get(cx, model->parts, "scale_weights");
+    const gsl_matrix *w = dadl_get(cx, parts_of(cx, model), "scale_weights");
     cr_assert(gsl_matrix_min(w) >= 0 && gsl_matrix_max(w) > gsl_matrix_min(w));
     cr_assert_float_eq(dadl_mean_row(cx, dadl_transpose(cx, w))->data[0], 1.0 / 7, 1e-12);
 }
@@ -176,10 +178,11 @@ CASE(transfer, a_large_target_is_sampled_with_a_note_and_no_loss)
                                    trained(cx, "tjm", "landmarks=50 kernel=rbf", &t.problem)};
     ((dadl_domain *)dadl_target(&t.problem))->unlabelled = dadl_rows(cx, t.test, 0, 4000);
     const dadl_model *whole = trained(cx, "jda", "", &t.problem);
-    cr_assert(dadl_find(sampled[0]->parts, "note_sample") &&
-              !dadl_find(whole->parts, "note_sample"));
+    cr_assert(dadl_find(parts_of(cx, sampled[0]), "note_sample") &&
+              !dadl_find(parts_of(cx, whole), "note_sample"));
     cr_assert_float_eq(accuracy(cx, sampled[0], &t), accuracy(cx, whole, &t), 0.03);
-    cr_assert(dadl_find(sampled[1]->parts, "note_sample") && accuracy(cx, sampled[1], &t) > 0.95);
+    cr_assert(dadl_find(parts_of(cx, sampled[1]), "note_sample") &&
+              accuracy(cx, sampled[1], &t) > 0.95);
 }
 
 REFUSAL(transfer, meda_refuses_rows_past_its_room, "use fewer rows, or jda")

@@ -53,7 +53,8 @@ CASE(cca, recovers_planted_correlations_behind_any_mixing)
                                   dadl_mul(cx, v, dadl_gaussian(cx, rng, 3, 9)));
     const dadl_model *model = trained(cx, "cca", "variance=1 ridge=1e-8", &p);
     const gsl_matrix *a = embedded(cx, model, &p, 0).x;
-    ASSERT_CLOSE(dadl_get(cx, model->parts, "correlations"), dadl_matrix_of(cx, 1, 3, rho), 1e-6);
+    ASSERT_CLOSE(dadl_get(cx, parts_of(cx, model), "correlations"), dadl_matrix_of(cx, 1, 3, rho),
+                 1e-6);
     ASSERT_CLOSE(dadl_scatter(cx, a), dadl_identity(cx, 3), 1e-6);
     ASSERT_CLOSE(dadl_mul_tn(cx, a, embedded(cx, model, &p, 1).x), expected, 1e-6);
 }

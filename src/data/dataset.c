@@ -1,0 +1,201 @@
+#include "data/dataset.h"
+
+#include "core/limits.h"
+#include "core/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int label_order(const void *left, const void *right)
+{
+    const char *a = *(const char *const *)left;
+    const char *b = *(const char *const *)right;
+    const int by_bytes = strcmp(a, b);
+    if (by_bytes == 0) {
+        return 0;
+    }
+    double x = 0;
+    double y = 0;
+    const bool a_is_number = dadl_parse_number(a, &x);
+    if (a_is_number != dadl_parse_number(b, &y)) {
+        return a_is_number ? -1 : 1;
+    }
+    return a_is_number && x != y ? (x > y) - (x < y) : by_bytes;
+}
+
+static int byte_order(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool dadl_is_labelled(const dadl_table *table, size_t row)
+{
+    return table->labels && table->labels[row] && *table->labels[row];
+}
+
+/* Where the label is, or belongs. */
+static size_t place_of(const dadl_vocabulary *vocabulary, const char *label)
+{
+    size_t low = 0;
+    for (size_t high = vocabulary->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (label_order(&vocabulary->names[middle], &label) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+size_t dadl_class_of(const dadl_vocabulary *vocabulary, const char *label)
+{
+    const size_t at = place_of(vocabulary, label);
+    const bool found = at < vocabulary->count && strcmp(vocabulary->names[at], label) == 0;
+    return found ? at : vocabulary->count;
+}
+
+dadl_vocabulary dadl_vocabulary_of(dadl_context *cx, const dadl_table *tables, size_t count)
+{
+    const char **names = DADL_NEW(cx, const char *, DADL_MAX_CLASSES);
+    dadl_vocabulary vocabulary = {names, 0};
+    for (const dadl_table *t = tables; t < tables + count; t++) {
+        for (size_t i = 0; i < dadl_table_rows(t); i++) {
+            if (!dadl_is_labelled(t, i) ||
+                dadl_class_of(&vocabulary, t->labels[i]) < vocabulary.count) {
+                continue;
+            }
+            if (vocabulary.count == DADL_MAX_CLASSES) {
+                dadl_fail(cx,
+                          "%s: has more than the limit of %zu classes; check that its labels are "
+                          "classes, not ids or measurements",
+                          t->path, DADL_MAX_CLASSES);
+            }
+            const size_t at = place_of(&vocabulary, t->labels[i]);
+            memmove(names + at + 1, names + at, (vocabulary.count++ - at) * sizeof *names);
+            names[at] = t->labels[i];
+        }
+    }
+    return vocabulary;
+}
+
+dadl_rowset dadl_table_rowset(dadl_context *cx, const dadl_table *table)
+{
+    return table->x ? dadl_dense_rowset(table->x) : dadl_sparse_rowset(cx, table->compressed);
+}
+
+/* For each table that has groups, each row's as a number, which is the same in every table. */
+static size_t **numbered_groups(dadl_context *cx, const dadl_table *tables, size_t count)
+{
+    size_t **numbers = DADL_NEW(cx, size_t *, count);
+    size_t total = 0;
+    for (size_t d = 0; d < count; d++) {
+        total += tables[d].groups ? dadl_table_rows(&tables[d]) : 0;
+    }
+    const char **names = DADL_NEW(cx, const char *, total);
+    for (size_t d = 0, at = 0; d < count; d++) {
+        for (size_t i = 0; tables[d].groups && i < dadl_table_rows(&tables[d]); i++) {
+            names[at++] = tables[d].groups[i];
+        }
+    }
+    qsort(names, total, sizeof *names, byte_order);
+    for (size_t d = 0, alone = total; d < count; d++) {
+        numbers[d] = tables[d].groups ? DADL_NEW(cx, size_t, dadl_table_rows(&tables[d])) : NULL;
+        for (size_t i = 0; numbers[d] && i < dadl_table_rows(&tables[d]); i++) {
+            const char **name =
+                bsearch(&tables[d].groups[i], names, total, sizeof *names, byte_order);
+            numbers[d][i] = name && **name ? (size_t)(name - names) : alone++;
+        }
+    }
+    return numbers;
+}
+
+/* Weights that are all 1 are none. */
+static const double *telling(dadl_context *cx, const char *name, const double *weights,
+                             size_t count)
+{
+    bool ones = true;
+    bool zeros = count > 0;
+    for (size_t i = 0; i < count; i++) {
+        ones &= weights[i] == 1;
+        zeros &= weights[i] == 0;
+    }
+    if (zeros) {
+        dadl_fail(cx, "%s: the weight of every labelled row is zero; leave those rows out", name);
+    }
+    return ones ? NULL : weights;
+}
+
+/* The listed rows, which ascend, with no copy if they are consecutive. */
+static dadl_rowset some_rows(dadl_context *cx, dadl_rowset x, const size_t *rows, size_t count)
+{
+    const bool consecutive = count == 0 || rows[count - 1] - rows[0] == count - 1;
+    return consecutive ? dadl_rowset_block(cx, x, count ? rows[0] : 0, count)
+                       : dadl_rowset_pick(cx, x, rows, count);
+}
+
+static dadl_domain domain_of(dadl_context *cx, const dadl_table *table, dadl_rowset x,
+                             const size_t *groups, const dadl_vocabulary *vocabulary)
+{
+    const size_t rows = x.dense->size1;
+    size_t *with = DADL_NEW(cx, size_t, rows);
+    size_t *without = DADL_NEW(cx, size_t, rows);
+    size_t labelled = 0;
+    for (size_t i = 0; i < rows; i++) {
+        *(dadl_is_labelled(table, i) ? &with[labelled++] : &without[i - labelled]) = i;
+    }
+    /* The lists of the labelled rows are picked as those of a domain without features. */
+    const dadl_domain lists = {dadl_zeros(cx, rows, 0), .weights = table->weights,
+                               .groups = groups};
+    dadl_domain domain = dadl_pick_labelled(cx, &lists, with, labelled);
+    size_t *y = DADL_NEW(cx, size_t, labelled);
+    for (size_t k = 0; k < labelled; k++) {
+        y[k] = dadl_class_of(vocabulary, table->labels[with[k]]);
+    }
+    const dadl_rowset known = some_rows(cx, x, with, labelled);
+    domain.x = known.dense;
+    domain.sparse_x = known.sparse;
+    domain.y = y;
+    domain.weights = domain.weights ? telling(cx, table->path, domain.weights, labelled) : NULL;
+    dadl_set_unlabelled(&domain, some_rows(cx, x, without, rows - labelled));
+    return domain;
+}
+
+dadl_dataset dadl_dataset_of(dadl_context *cx, const dadl_table *tables, size_t sources,
+                             size_t targets, dadl_vocabulary classes)
+{
+    const size_t count = sources + targets;
+    bool compressed = false;
+    bool alike = true;
+    for (size_t d = 0; d < count; d++) {
+        compressed |= tables[d].compressed != NULL;
+        alike &= dadl_table_width(&tables[d]) == dadl_table_width(tables);
+    }
+    size_t **groups = numbered_groups(cx, tables, count);
+    dadl_domain *domains = DADL_NEW(cx, dadl_domain, count);
+    for (size_t d = 0; d < count; d++) {
+        const dadl_rowset x =
+            compressed && alike
+                ? dadl_sparse_rowset(cx, dadl_as_sparse(cx, dadl_table_rowset(cx, &tables[d])))
+                : dadl_dense_rowset(dadl_dense_table(cx, &tables[d]).x);
+        domains[d] = domain_of(cx, &tables[d], x, groups[d], &classes);
+        if (d < sources && domains[d].x->size1 == 0) {
+            dadl_fail(cx, "%s: has no labels, which a source needs", tables[d].path);
+        }
+    }
+    if (classes.count < 2) {
+        dadl_fail(cx, "%s: has only one class, '%.80s'; give rows of at least two classes",
+                  tables[0].path, classes.names[0]);
+    }
+    return (dadl_dataset){
+        tables, classes, {domains, sources, classes.count, .more_targets = targets - 1}};
+}
+
+dadl_dataset dadl_dataset_for(dadl_context *cx, const dadl_dataset *all, size_t target)
+{
+    const size_t sources = all->problem.sources;
+    dadl_table *tables = DADL_NEW(cx, dadl_table, sources + 1);
+    memcpy(tables, all->tables, sources * sizeof *tables);
+    tables[sources] = all->tables[sources + target];
+    return (dadl_dataset){tables, all->classes, dadl_with_target(cx, &all->problem, target)};
+}

@@ -1,0 +1,11 @@
+/* Signs that tables which can be read are still not what the user meant. */
+#ifndef DADL_DIAGNOSE_CHECKS_H
+#define DADL_DIAGNOSE_CHECKS_H
+
+#include "data/dataset.h"
+
+/* Warns of each, for the sources and one target.  Unless the user has stated what marks an
+ * unlabelled row, fails if a label that no source has covers most of the target. */
+void dadl_check_dataset(dadl_context *cx, const dadl_dataset *data, bool marks_stated);
+
+#endif

@@ -1,0 +1,101 @@
+/* Diagnosing a shift: measure a sample of the domains, and hand out the figures. */
+#include "core/text.h"
+#include "data/sample.h"
+#include "diagnose/draw.h"
+#include "diagnose/novelty.h"
+#include "diagnose/shift.h"
+#include "diagnose/sketch.h"
+#include "pipeline/advice.h"
+
+/* Rows of a domain: enough for shares to a point or two; as many as a plot can show. */
+enum { MEASURED_ROWS = 2000, PLOTTED_ROWS = 300 };
+
+static const dadl_moved_column *const *moved_columns(dadl_context *cx, const dadl_dataset *data,
+                                                     dadl_rowset source, dadl_rowset target)
+{
+    size_t count = 0;
+    const dadl_table *table = &data->tables[data->problem.sources];
+    const dadl_move *moves = dadl_moved_columns(cx, source, target, &count);
+    dadl_moved_column *columns = DADL_NEW(cx, dadl_moved_column, count);
+    const dadl_moved_column **list = DADL_NEW(cx, const dadl_moved_column *, count + 1);
+    for (size_t k = 0; k < count; k++) {
+        const dadl_move *m = &moves[k];
+        const char *name =
+            table->columns ? table->columns[m->column] : dadl_format(cx, "%zu", m->column + 1);
+        columns[k] = (dadl_moved_column){name,           m->distance,  m->source_mean,
+                                         m->target_mean, m->source_sd, m->target_sd};
+        list[k] = &columns[k];
+    }
+    return list;
+}
+
+static const dadl_point *points_of(dadl_context *cx, const gsl_matrix *map, size_t source_rows,
+                                   const double *novelty)
+{
+    dadl_point *points = DADL_NEW(cx, dadl_point, map->size1);
+    for (size_t i = 0; i < map->size1; i++) {
+        const bool target = i >= source_rows;
+        points[i] = (dadl_point){DADL_AT(map, i, 0), DADL_AT(map, i, 1), target,
+                                 target && novelty[i - source_rows] > DADL_NOVEL};
+    }
+    return points;
+}
+
+/* The first source, and the first of the target's drawn rows. */
+static void plot(dadl_context *cx, gsl_rng *rng, const dadl_model *model,
+                 const dadl_problem *problem, dadl_rowset drawn, const double *novelty,
+                 dadl_diagnosis *d)
+{
+    const dadl_rowset source = dadl_draw_rows(cx, rng, problem->domains, PLOTTED_ROWS);
+    const dadl_rowset target =
+        dadl_rowset_block(cx, drawn, 0, DADL_MIN(drawn.dense->size1, PLOTTED_ROWS));
+    d->point_count = source.dense->size1 + target.dense->size1;
+    if (dadl_rowset_width(source) == dadl_rowset_width(target)) {
+        const gsl_matrix *map =
+            dadl_flat_map(cx, dadl_narrowed(cx, source), dadl_narrowed(cx, target), true);
+        d->given = points_of(cx, map, source.dense->size1, novelty);
+    }
+    if (model->method->embed && !source.sparse) {
+        const gsl_matrix *map =
+            dadl_flat_map(cx, dadl_embed_rows(cx, model, 0, source.dense),
+                          dadl_embed_rows(cx, model, problem->sources, target.dense), false);
+        d->adapted = points_of(cx, map, source.dense->size1, novelty);
+    }
+}
+
+const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inputs,
+                                        const dadl_recipe *recipe)
+{
+    dadl_require_one_target(cx, inputs);
+    const dadl_problem *whole = &inputs->data.problem;
+    gsl_rng *rng = dadl_rng(cx, recipe->seed);
+    const dadl_problem problem = dadl_thinned(cx, rng, whole, MEASURED_ROWS);
+    const dadl_model *model = dadl_trained_like(cx, recipe->model, &problem, recipe->seed);
+    const dadl_novelty_summary summary = dadl_fit_novelty(cx, whole, recipe->seed);
+
+    const dadl_rowset target = dadl_draw_rows(cx, rng, dadl_target(whole), MEASURED_ROWS);
+    const dadl_rowset source = dadl_draw_sources(cx, rng, whole, MEASURED_ROWS);
+    const double *novelty = dadl_novelty_of(cx, &summary, dadl_narrowed(cx, target));
+    const dadl_shift shift = dadl_shift_of(cx, rng, model, whole);
+    dadl_diagnosis *d = DADL_NEW(cx, dadl_diagnosis, 1);
+    *d = (dadl_diagnosis){.shift = shift.kind,
+                          .separability = shift.separability.mean,
+                          .low = shift.separability.low,
+                          .high = shift.separability.high,
+                          .residual = shift.residual.mean,
+                          .rows = dadl_row_count(dadl_target(whole)),
+                          .labelled = dadl_target(whole)->x->size1,
+                          .class_count = inputs->data.classes.count,
+                          .classes = inputs->data.classes.names,
+                          .source_shares = shift.source_shares,
+                          .shares = shift.shares.likeliest,
+                          .cautious_shares = shift.shares.cautious,
+                          .column_count = dadl_width(whole, whole->sources),
+                          .moved = moved_columns(cx, &inputs->data, source, target)};
+    for (size_t i = 0; i < target.dense->size1; i++) {
+        d->novel_share += novelty[i] > DADL_NOVEL;
+    }
+    d->novel_share /= (double)target.dense->size1;
+    plot(cx, rng, model, whole, target, novelty, d);
+    return d;
+}

@@ -1,0 +1,246 @@
+#include "pipeline/fit.h"
+
+#include "core/text.h"
+#include "methods/registry.h"
+#include "model/calibration.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum { MOST_NAMED = 8 };
+
+/* ---- Rows that a model has seen ---- */
+
+/* Of a row with its zeros written out: 53 bits, which a double holds exactly. */
+static double digest(dadl_context *cx, const dadl_table *table, size_t row)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    const double *values =
+        table->x ? dadl_row(table->x, row) : dadl_dense_rows(cx, table->compressed, row, 1)->data;
+    const uint64_t hash = XXH3_64bits(values, dadl_table_width(table) * sizeof *values);
+    dadl_leave(cx, mark);
+    return (double)(hash >> 11U);
+}
+
+static int ascending(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static const gsl_matrix *digests_of(dadl_context *cx, const dadl_table *table)
+{
+    double *digests = DADL_NEW(cx, double, dadl_table_rows(table));
+    size_t count = 0;
+    for (size_t i = 0; i < dadl_table_rows(table); i++) {
+        if (dadl_is_labelled(table, i)) {
+            digests[count++] = digest(cx, table, i);
+        }
+    }
+    qsort(digests, count, sizeof *digests, ascending);
+    return dadl_matrix_of(cx, 1, count, digests);
+}
+
+size_t dadl_rows_known(dadl_context *cx, const dadl_adapted *adapted, const dadl_table *rows)
+{
+    const gsl_matrix *digests = adapted->digests;
+    const size_t count = digests->size1 * digests->size2;
+    size_t known = 0;
+    for (size_t i = 0; count && i < dadl_table_rows(rows); i++) {
+        if (dadl_is_labelled(rows, i)) {
+            const double key = digest(cx, rows, i);
+            known += bsearch(&key, digests->data, count, sizeof key, ascending) != NULL;
+        }
+    }
+    return known;
+}
+
+/* ---- Outliers ---- */
+
+/* Rows that were picked out of a file by their domain are known by their lines alone. */
+static const char *row_name(dadl_context *cx, const dadl_table *table, size_t i, size_t number)
+{
+    if (!table->lines) {
+        return dadl_format(cx, "row %zu", number);
+    }
+    return table->domains ? dadl_format(cx, "line %zu", table->lines[i])
+                          : dadl_format(cx, "row %zu (line %zu)", number, table->lines[i]);
+}
+
+void dadl_name_outliers(dadl_context *cx, const dadl_table *table, const bool *flags, size_t passed,
+                        const size_t *places, const char *fate)
+{
+    const char *names[MOST_NAMED];
+    size_t count = 0;
+    for (size_t i = 0; i < dadl_table_rows(table); i++) {
+        if (flags[i] && count++ < MOST_NAMED) {
+            names[count - 1] = row_name(cx, table, i, passed + (places ? places[i] : i) + 1);
+        }
+    }
+    if (count > 0) {
+        dadl_warn(
+            cx, "outliers", table->path,
+            "%s%s %s far beyond the other rows, and %s; if a value such as -9999 marks a gap, name "
+            "it with " DADL_OPTION(
+                "missing") ", and if the values are real, fit with " DADL_OPTION_AS("set",
+                                                                                    "wild=keep"),
+            dadl_join(cx, names, DADL_MIN(count, MOST_NAMED)),
+            count > MOST_NAMED ? dadl_format(cx, " and %zu more", count - MOST_NAMED) : "",
+            count == 1 ? "lies" : "lie", fate);
+    }
+}
+
+static void name_rows_left_out(dadl_context *cx, const dadl_model *model, const dadl_dataset *data)
+{
+    for (size_t d = 0; !model->sparse && d <= model->sources; d++) {
+        const dadl_mark mark = dadl_enter(cx);
+        const dadl_table *table = &data->tables[d];
+        dadl_name_outliers(cx, table,
+                           dadl_outliers(cx, &model->outliers, dadl_dense_table(cx, table).x), 0,
+                           NULL, "took no part in fitting");
+        dadl_leave(cx, mark);
+    }
+}
+
+/* ---- Fitting ---- */
+
+/* With no target, a method that cannot do without one is given the last source for it. */
+static dadl_problem suited(dadl_context *cx, const dadl_method *method, dadl_problem problem)
+{
+    if (dadl_row_count(dadl_target(&problem)) == 0 &&
+        method->needs & (DADL_NEEDS_TARGET_LABELS | DADL_NEEDS_PAIRS | DADL_IGNORES_SOURCES)) {
+        dadl_domain *domains = dadl_own_domains(cx, &problem);
+        domains[problem.sources] = domains[problem.sources - 1];
+    }
+    return problem;
+}
+
+static dadl_adapted adapt(dadl_context *cx, const dadl_dataset *data, const dadl_recipe *recipe)
+{
+    dadl_adapted adapted = {dadl_model_like(cx, recipe->model)};
+    dadl_model *model = adapted.model;
+    const dadl_problem problem = suited(cx, model->method, data->problem);
+    dadl_search(cx, model, &problem, recipe->axes, recipe->axis_count, recipe->seed);
+    dadl_train(cx, model, &problem, recipe->seed);
+    if (recipe->calibrate) {
+        dadl_calibrate(cx, model, &problem, recipe->seed);
+    }
+    if (recipe->summarise) {
+        adapted.novelty = dadl_fit_novelty(cx, &data->problem, recipe->seed);
+        adapted.drift = dadl_fit_drift(cx, &data->problem, recipe->seed);
+        adapted.digests = digests_of(cx, &data->tables[problem.sources]);
+    }
+    if (recipe->summarise && model->holds_rows) {
+        dadl_note(cx, "privacy", NULL,
+                  "%s needs training rows to predict, so they can be read from this model; guard "
+                  "it as you do the data",
+                  model->method->name);
+    }
+    return adapted;
+}
+
+dadl_fitted dadl_fit_inputs(dadl_context *cx, const dadl_inputs *inputs, const dadl_recipe *recipe)
+{
+    const size_t sources = inputs->data.problem.sources;
+    const size_t targets = inputs->data.problem.more_targets + 1;
+    const dadl_fitted fitted = {sources,
+                                targets,
+                                inputs->names,
+                                inputs->reading,
+                                inputs->encoder,
+                                inputs->data.classes,
+                                DADL_NEW(cx, dadl_adapted, targets),
+                                dadl_log_new(cx)};
+    for (size_t t = 0; t < targets; t++) {
+        const dadl_dataset data = dadl_dataset_for(cx, &inputs->data, t);
+        dadl_log *said = dadl_log_new(cx);
+        dadl_log *outer = dadl_listen(cx, said);
+        fitted.adapted[t] = adapt(cx, &data, recipe);
+        dadl_listen(cx, outer);
+        for (size_t k = 0; k < said->count; k++) {
+            dadl_message m = *said->messages[k];
+            m.place = targets > 1 ? inputs->names[sources + t] : m.place;
+            dadl_log_add(cx, fitted.messages, &m);
+        }
+        if (outer) {
+            name_rows_left_out(cx, fitted.adapted[t].model, &data);
+        }
+    }
+    return fitted;
+}
+
+void dadl_repeat_messages(dadl_context *cx, const dadl_fitted *fitted)
+{
+    for (size_t k = 0; k < fitted->messages->count; k++) {
+        dadl_message m = *fitted->messages->messages[k];
+        m.text = m.level == DADL_NOTE ? dadl_format(cx, "%s: %s", m.code, m.text) : m.text;
+        dadl_say(cx, &m);
+    }
+}
+
+/* ---- The file ---- */
+
+/* Four texts a message. */
+static void archive_messages(const dadl_archive *a, dadl_log *log)
+{
+    size_t count = 4 * log->count;
+    const char **made = DADL_NEW(a->cx, const char *, count);
+    for (size_t k = 0; k < log->count; k++) {
+        const dadl_message *m = log->messages[k];
+        const char *fields[] = {m->level == DADL_NOTE ? "note" : "warning", m->code, m->place,
+                                m->text};
+        memcpy(made + 4 * k, fields, sizeof fields);
+    }
+    const char *const *texts = made;
+    if (dadl_archive_has(a, "messages", count > 0)) {
+        dadl_archive_texts(a, "messages", &texts, &count);
+    }
+    for (; a->reading && count >= 4; texts += 4, count -= 4) {
+        const dadl_level level = strcmp(texts[0], "note") == 0 ? DADL_NOTE : DADL_WARNING;
+        dadl_log_add(a->cx, log, &(dadl_message){level, texts[1], texts[2], texts[3]});
+    }
+}
+
+static void archive_adapted(const dadl_archive *a, dadl_adapted *adapted, const char *method)
+{
+    adapted->model =
+        a->reading ? dadl_model_new(a->cx, dadl_method_named(a->cx, method)) : adapted->model;
+    dadl_archive_model(a, adapted->model);
+    dadl_archive_novelty(a, &adapted->novelty);
+    dadl_archive_drift(a, &adapted->drift);
+    dadl_archive_matrix(a, "digests", &adapted->digests);
+}
+
+void dadl_archive_fitted(const dadl_archive *a, dadl_fitted *f)
+{
+    const char *method = a->reading ? NULL : f->adapted->model->method->name;
+    if (a->reading) {
+        *f = (dadl_fitted){.targets = 1, .messages = dadl_log_new(a->cx)};
+    }
+    dadl_archive_text(a, "method", &method);
+    dadl_archive_texts(a, "labels", &f->classes.names, &f->classes.count);
+    if (dadl_archive_has(a, "targets", f->targets > 1)) {
+        dadl_archive_count(a, "targets", &f->targets);
+    }
+    bool sound = f->targets > 0 && f->targets <= a->bundle->count && f->classes.count >= 2;
+    DADL_ARCHIVE_ROOM(a, f->adapted, sound ? f->targets : 0);
+    for (size_t t = 0; (sound || !a->reading) && t < f->targets; t++) {
+        const dadl_archive own = t ? dadl_section(a, dadl_format(a->cx, "target%zu", t)) : *a;
+        archive_adapted(&own, &f->adapted[t], method);
+        f->sources = f->adapted->model->sources;
+        sound = f->adapted[t].model->classes == f->classes.count &&
+                f->adapted[t].model->sources == f->sources;
+    }
+    size_t named = f->sources + f->targets;
+    if (dadl_archive_has(a, "domain_names", f->names)) {
+        dadl_archive_texts(a, "domain_names", &f->names, &named);
+    }
+    if (!sound || named != f->sources + f->targets) {
+        dadl_fail(a->cx, "the model's classes, labels and domains disagree; fit it again");
+    }
+    dadl_archive_encoder(a, &f->encoder, f->sources + f->targets);
+    dadl_archive_options(a, &f->reading);
+    archive_messages(a, f->messages);
+}
