@@ -195,7 +195,9 @@ static void set_option(dadl_context *cx, dadl_classifier *classifier, void *argu
 {
     const char *const *pair = argument;
     dadl_require_argument(cx, pair[0], "name");
-    classifier->options = dadl_with_option(cx, &classifier->options, pair[0], pair[1]);
+    const dadl_options options = dadl_with_option(cx, &classifier->options, pair[0], pair[1]);
+    dadl_recipe_of(cx, &options);
+    classifier->options = options;
 }
 
 dadl_status dadl_set_option(dadl_classifier *classifier, const char *name, const char *value)

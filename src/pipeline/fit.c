@@ -1,11 +1,9 @@
 #include "pipeline/fit.h"
 
 #include "core/text.h"
-#include "methods/registry.h"
 #include "model/calibration.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <xxhash.h>
 
 enum { MOST_NAMED = 8 };
@@ -178,69 +176,4 @@ void dadl_repeat_messages(dadl_context *cx, const dadl_fitted *fitted)
         m.text = m.level == DADL_NOTE ? dadl_format(cx, "%s: %s", m.code, m.text) : m.text;
         dadl_say(cx, &m);
     }
-}
-
-/* ---- The file ---- */
-
-/* Four texts a message. */
-static void archive_messages(const dadl_archive *a, dadl_log *log)
-{
-    size_t count = 4 * log->count;
-    const char **made = DADL_NEW(a->cx, const char *, count);
-    for (size_t k = 0; k < log->count; k++) {
-        const dadl_message *m = log->messages[k];
-        const char *fields[] = {m->level == DADL_NOTE ? "note" : "warning", m->code, m->place,
-                                m->text};
-        memcpy(made + 4 * k, fields, sizeof fields);
-    }
-    const char *const *texts = made;
-    if (dadl_archive_has(a, "messages", count > 0)) {
-        dadl_archive_texts(a, "messages", &texts, &count);
-    }
-    for (; a->reading && count >= 4; texts += 4, count -= 4) {
-        const dadl_level level = strcmp(texts[0], "note") == 0 ? DADL_NOTE : DADL_WARNING;
-        dadl_log_add(a->cx, log, &(dadl_message){level, texts[1], texts[2], texts[3]});
-    }
-}
-
-static void archive_adapted(const dadl_archive *a, dadl_adapted *adapted, const char *method)
-{
-    adapted->model =
-        a->reading ? dadl_model_new(a->cx, dadl_method_named(a->cx, method)) : adapted->model;
-    dadl_archive_model(a, adapted->model);
-    dadl_archive_novelty(a, &adapted->novelty);
-    dadl_archive_drift(a, &adapted->drift);
-    dadl_archive_matrix(a, "digests", &adapted->digests);
-}
-
-void dadl_archive_fitted(const dadl_archive *a, dadl_fitted *f)
-{
-    const char *method = a->reading ? NULL : f->adapted->model->method->name;
-    if (a->reading) {
-        *f = (dadl_fitted){.targets = 1, .messages = dadl_log_new(a->cx)};
-    }
-    dadl_archive_text(a, "method", &method);
-    dadl_archive_texts(a, "labels", &f->classes.names, &f->classes.count);
-    if (dadl_archive_has(a, "targets", f->targets > 1)) {
-        dadl_archive_count(a, "targets", &f->targets);
-    }
-    bool sound = f->targets > 0 && f->targets <= a->bundle->count && f->classes.count >= 2;
-    DADL_ARCHIVE_ROOM(a, f->adapted, sound ? f->targets : 0);
-    for (size_t t = 0; (sound || !a->reading) && t < f->targets; t++) {
-        const dadl_archive own = t ? dadl_section(a, dadl_format(a->cx, "target%zu", t)) : *a;
-        archive_adapted(&own, &f->adapted[t], method);
-        f->sources = f->adapted->model->sources;
-        sound = f->adapted[t].model->classes == f->classes.count &&
-                f->adapted[t].model->sources == f->sources;
-    }
-    size_t named = f->sources + f->targets;
-    if (dadl_archive_has(a, "domain_names", f->names)) {
-        dadl_archive_texts(a, "domain_names", &f->names, &named);
-    }
-    if (!sound || named != f->sources + f->targets) {
-        dadl_fail(a->cx, "the model's classes, labels and domains disagree; fit it again");
-    }
-    dadl_archive_encoder(a, &f->encoder, f->sources + f->targets);
-    dadl_archive_options(a, &f->reading);
-    archive_messages(a, f->messages);
 }

@@ -24,8 +24,8 @@ typedef struct {
 #undef TABLE_OPTION
 } dadl_options;
 
-/* A copy in `cx`, with an option set, or cleared for NULL.  Fails if the options then make no
- * sense as a whole. */
+/* A copy in `cx`, with an option set, or cleared for NULL.  dadl_recipe_of() checks the
+ * method and its settings. */
 dadl_options dadl_with_option(dadl_context *cx, const dadl_options *options, const char *name,
                               const char *value);
 
