@@ -35,15 +35,6 @@ static void expect_all_learn(dadl_context *cx, const toy *t, double least)
     cr_expect_geq(tried, 6);
 }
 
-/* Every method gives finite scores; dadl_score() fails otherwise. */
-static void expect_all_finish(dadl_context *cx, const toy *t)
-{
-    EACH_METHOD (m) {
-        const gsl_matrix *scores = dadl_score(cx, trained(cx, m->name, "", &t->problem), t->test);
-        cr_expect(dadl_is_finite(scores) && scores->size2 == t->problem.classes, "%s", m->name);
-    }
-}
-
 CASE(contract, descriptors_are_complete)
 {
     EACH_METHOD (m) {
@@ -154,13 +145,17 @@ CASE(contract, embeds_every_domain_in_one_space)
     }
 }
 
-/* A constant column, two equal columns, a zero row and a repeated row. */
-static void degenerate(dadl_context *cx, const gsl_matrix *x)
+/* A constant column, two equal columns, a zero row, and a row that repeats another of its class. */
+static void degenerate(dadl_context *cx, const gsl_matrix *x, const size_t *y)
 {
     dadl_scale(dadl_columns(cx, x, 0, 1), 0);
     dadl_assign(cx, dadl_columns(cx, x, 1, 1), dadl_columns(cx, x, 2, 1));
     dadl_scale(dadl_rows(cx, x, 0, 1), 0);
-    dadl_assign(cx, dadl_rows(cx, x, 1, 1), dadl_rows(cx, x, 2, 1));
+    size_t same = 2;
+    while (y[same] != y[1]) {
+        same++;
+    }
+    dadl_assign(cx, dadl_rows(cx, x, 1, 1), dadl_rows(cx, x, same, 1));
 }
 
 CASE(contract, survives_singular_data_with_more_features_than_rows)
@@ -172,10 +167,10 @@ CASE(contract, survives_singular_data_with_more_features_than_rows)
         shape.test_rows = 5;
         shape.histograms = histograms;
         const toy t = make_toy(cx, rng, shape);
-        degenerate(cx, t.problem.domains[0].x);
-        degenerate(cx, t.problem.domains[1].x);
-        degenerate(cx, t.test);
-        expect_all_finish(cx, &t);
+        degenerate(cx, t.problem.domains[0].x, t.problem.domains[0].y);
+        degenerate(cx, t.problem.domains[1].x, t.problem.domains[1].y);
+        degenerate(cx, t.test, t.truth);
+        expect_all_learn(cx, &t, 0.93); /* all but the zero row */
     }
 }
 
@@ -184,17 +179,25 @@ CASE(contract, survives_one_row_a_class_and_two_features)
     toy_shape shape = easy_shape();
     shape.width = 2;
     shape.source_rows = shape.target_labels = shape.test_rows = 1;
+    shape.shift = shape.noise = 0; /* so each test row is a labelled row over again */
     const toy t = make_toy(cx, rng, shape);
-    expect_all_finish(cx, &t);
+    EACH_METHOD (m) {
+        /* With its usual number of neighbours, spreading would tie all six rows to each other. */
+        const char *settings = strcmp(m->name, "spreading") == 0 ? "neighbours=1" : "";
+        const double reached = accuracy(cx, trained(cx, m->name, settings, &t.problem), &t);
+        cr_expect_eq(reached, strcmp(m->name, "majority") == 0 ? 1.0 / 3 : 1, "%s reached %.2f",
+                     m->name, reached);
+    }
 }
 
 CASE(contract, survives_identical_domains)
 {
     toy_shape shape = easy_shape();
     shape.width = 4;
+    shape.noise = 0.1; /* as centres lie closer in so few features */
     const toy t = make_toy(cx, rng, shape);
     ((dadl_domain *)t.problem.domains)[0] = t.problem.domains[1];
-    expect_all_finish(cx, &t);
+    expect_all_learn(cx, &t, 0.95);
 }
 
 CASE(contract, survives_classes_that_a_domain_lacks)
@@ -205,5 +208,16 @@ CASE(contract, survives_classes_that_a_domain_lacks)
     for (size_t i = 0; i < dadl_target(&t.problem)->x->size1; i++) {
         y[i] = y[i] == 0 ? 3 : y[i];
     }
-    expect_all_finish(cx, &t);
+    EACH_METHOD (m) {
+        const gsl_matrix *scores = dadl_score(cx, trained(cx, m->name, "", &t.problem), t.test);
+        cr_assert_eq(scores->size2, 5, "%s", m->name);
+        const size_t *found = dadl_best(cx, scores);
+        size_t right = 0;
+        for (size_t i = 0; i < scores->size1; i++) {
+            cr_expect_neq(found[i], 4, "%s chose a class that has no rows", m->name);
+            right += (found[i] == 3 ? 0 : found[i]) == t.truth[i]; /* 0 and 3 are one cluster */
+        }
+        cr_expect(10 * right >= 9 * scores->size1 || strcmp(m->name, "majority") == 0,
+                  "%s got %zu of %zu right", m->name, right, scores->size1);
+    }
 }
