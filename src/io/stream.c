@@ -77,17 +77,17 @@ void dadl_rewind(dadl_context *cx, dadl_stream *stream)
     stream->advanced = false;
 }
 
-static _Noreturn void not_text(dadl_context *cx, const dadl_stream *stream)
+static _Noreturn void not_text(dadl_context *cx, const dadl_stream *stream, const char *fault)
 {
     if (stream->encoding) {
         dadl_fail(cx, "%s: is not %.80s text; give its real encoding with " DADL_OPTION("encoding"),
                   stream->path, stream->encoding);
     }
     dadl_fail(cx,
-              "%s: line %zu is not UTF-8 text; after the file's name, give its encoding, as "
+              "%s: line %zu %s; after the file's name, give its encoding, as "
               "in " DADL_OPTION_AS("encoding", "windows-1252") " or " DADL_OPTION_AS(
                   "encoding", "UTF-16") ", or its " DADL_OPTION("format"),
-              stream->path, stream->line + 1);
+              stream->path, stream->line + 1, fault);
 }
 
 /* Moves the raw bytes to the window, but for a character that the chunk's end has cut. */
@@ -99,7 +99,7 @@ static void convert(dadl_context *cx, dadl_stream *stream, bool ended)
     char *to = dadl_extend(cx, stream->window, room);
     if (iconv(stream->converter, &from, &raw->size, &to, &room) == (size_t)-1 &&
         (ended || errno != EINVAL)) {
-        not_text(cx, stream);
+        not_text(cx, stream, "");
     }
     stream->window->size -= room;
     memmove(raw->bytes, from, raw->size);
@@ -168,7 +168,7 @@ static size_t measure_line(dadl_context *cx, dadl_stream *stream, bool *ascii)
         const int byte = size < held ? line[size++] : ' ';
         *ascii = *ascii && byte < 0x80;
         if (byte == '\0') {
-            not_text(cx, stream);
+            not_text(cx, stream, "holds a zero byte, as UTF-16 and binary files do");
         }
         if (byte == '\n') {
             break;
@@ -198,7 +198,7 @@ const char *dadl_next_line(dadl_context *cx, dadl_stream *stream, size_t *size)
     const char *line = (const char *)dadl_next_bytes(cx, stream, *size);
     const dadl_mark mark = dadl_enter(cx);
     if (!ascii && !dadl_to_utf8(cx, "UTF-8", line, *size)) {
-        not_text(cx, stream);
+        not_text(cx, stream, "is not UTF-8 text");
     }
     dadl_leave(cx, mark);
     stream->line++;

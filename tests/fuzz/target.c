@@ -29,6 +29,10 @@ static void read_and_encode(dadl_context *cx, const char *path, size_t size)
     if (size % 4 == 3) {
         options = (dadl_read_options){.missing = "-9,2=0", .categorical = "2", .label = "1"};
     }
+    options.skip = size % 5 == 1 ? "2,5-6" : NULL;
+    options.header = size % 7 == 1 ? "2" : size % 7 == 2 ? "none" : NULL;
+    options.encoding = size % 11 == 1 ? "UTF-16" : NULL;
+    options.weight = size % 13 == 1 ? "3" : NULL;
     dadl_table tables[2];
     dadl_read_block(cx, dadl_open_table(cx, path, &options), MOST_ROWS, tables);
     if (dadl_table_width(tables) > MOST_WIDTH) {
