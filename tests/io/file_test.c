@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static mode_t mode_of(const char *path)
@@ -76,6 +77,24 @@ CASE(file, lack_of_room_is_named_and_spares_the_old_file)
     cr_assert(!saved && strstr(dadl_failure_text(cx), "make room on the disk"), "%s",
               dadl_failure_text(cx));
     cr_assert_str_eq(text_of(cx, path), "old");
+    glob_t drafts;
+    cr_assert_eq(glob(dadl_format(cx, "%s.*", path), 0, NULL, &drafts), GLOB_NOMATCH);
+}
+
+CASE(file, a_process_that_is_killed_while_writing_leaves_nothing)
+{
+    const char *path = text_file(cx, "x", "old");
+    const pid_t child = fork();
+    if (child == 0) {
+        signal(SIGXFSZ, SIG_DFL);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, 4});
+        dadl_write_file(cx, path, "too long", 8);
+        _exit(0);
+    }
+    int status = 0;
+    cr_assert(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+    cr_assert_str_eq(dadl_read_file(cx, path, &(size_t){0}), "old");
     glob_t drafts;
     cr_assert_eq(glob(dadl_format(cx, "%s.*", path), 0, NULL, &drafts), GLOB_NOMATCH);
 }
