@@ -136,6 +136,9 @@ void dadl_frame_set_domains(dadl_frame *frame, const char *const *domains);
  * NULL.  Fitting and evaluating read the file whole, by the classifier's options. */
 dadl_frame *dadl_frame_open(const char *path, const char *label_file);
 
+/* Sets an option for this file alone, such as "sheet" or "encoding", over the classifier's. */
+void dadl_frame_set_option(dadl_frame *frame, const char *name, const char *value);
+
 /* Predicting and embedding take it in blocks.  This replaces the frame's rows by the file's next,
  * at most `most` and none at the end, taking them for rows of a domain of the classifier's model.
  */
@@ -159,7 +162,8 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
  *   fitting   method, seed, shares; set and search, which add up until the method is next set
  *   labels    unlabelled
  *   files     format, label, features, ignore, categorical, missing, keep, transpose (any value),
- *             domain, to (several are separated by newlines), group, weight
+ *             domain, to (several are separated by newlines), group, weight,
+ *             sheet, encoding, delimiter, decimal, header, skip
  *   rows      as: the domain that a frame's rows are of, by its name or its number from 1
  *
  * A model remembers what the options said of columns and marks, so later files need not repeat it.
@@ -315,7 +319,8 @@ typedef struct {
 /* NULL if there is no model.  Lasts until the classifier is next fitted, loaded or freed. */
 const dadl_model_info *dadl_describe_model(const dadl_classifier *classifier);
 
-/* The model file, the same as the command's.  Saving is atomic. */
+/* The model file, the same as the command's.  Saving is atomic, and the file's mode is no wider
+ * than that of any file which the model was fitted on or loaded from. */
 dadl_status dadl_save(dadl_classifier *classifier, const char *path);
 dadl_status dadl_load(dadl_classifier *classifier, const char *path);
 

@@ -11,6 +11,7 @@ struct dadl_classifier {
     const dadl_bundle *file;   /* the same, as it is saved */
     const dadl_model_info *info;
     dadl_context *owner; /* of those three */
+    unsigned withheld;   /* by the files that the model came from, as in dadl_table */
     dadl_options options;
     dadl_context *options_owner;
     dadl_progress_callback *report;

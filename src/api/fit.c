@@ -27,6 +27,7 @@ static void fit(dadl_context *cx, dadl_classifier *classifier, void *argument)
     dadl_archive_fitted(&(dadl_archive){cx, file, .reading = false}, &fitted);
     dadl_leave(cx, mark);
     dadl_adopt(cx, classifier, file);
+    classifier->withheld = inputs.withheld;
 }
 
 dadl_status dadl_fit_domains(dadl_classifier *classifier, dadl_frame *const *sources,
@@ -64,6 +65,7 @@ static void fit_data(dadl_context *cx, dadl_classifier *classifier, void *argume
     classifier->fitted = plain.fitted;
     classifier->file = plain.file;
     classifier->info = plain.info;
+    classifier->withheld = 0;
 }
 
 dadl_status dadl_fit(dadl_classifier *classifier, const char *method, const char *settings,

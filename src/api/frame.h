@@ -31,6 +31,7 @@ struct dadl_frame {
     dadl_table (*read)(dadl_context *cx, const dadl_options *options, const dadl_frame *frame,
                        dadl_purpose purpose);
     const char *label_file;
+    dadl_options options; /* its own */
 
     /* In a file that dadl_read_rows() has begun. */
     struct dadl_reader *reader;

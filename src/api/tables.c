@@ -9,15 +9,24 @@ dadl_inputs dadl_inputs_of(dadl_context *cx, const dadl_options *options, dadl_d
     }
     const size_t targets = frames.targets ? frames.target_count : 0;
     dadl_table *tables = DADL_NEW(cx, dadl_table, sources + targets);
+    unsigned withheld = 0;
     for (size_t d = 0; d < sources + targets; d++) {
         const dadl_frame *frame = d < sources ? frames.sources[d] : frames.targets[d - sources];
         tables[d] = dadl_table_of_frame(
             cx, options, frame,
             (dadl_purpose){.is_target = d >= sources, .first = d ? tables : NULL});
+        withheld |= tables[d].withheld;
     }
-    return dadl_prepare_inputs(
+    dadl_inputs inputs = dadl_prepare_inputs(
         cx, (dadl_given){tables, sources, targets, .chosen_columns = !frames.sources[0]->read},
         options);
+    /* Later files are like the last, which is the target's. */
+    const dadl_frame *last = targets ? frames.targets[targets - 1] : frames.sources[sources - 1];
+    const dadl_options own = dadl_options_over(cx, &last->options, options);
+    inputs.reading.delimiter = own.delimiter;
+    inputs.reading.decimal = own.decimal;
+    inputs.withheld = withheld;
+    return inputs;
 }
 
 dadl_routed dadl_route_frame(dadl_context *cx, const dadl_classifier *classifier, dadl_frame *frame,

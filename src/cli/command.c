@@ -19,7 +19,7 @@ static const dadl_command *const commands[] = {
 };
 
 /* Any list of options.def may be given in several flags. */
-enum { LIST = DADL_REPEATS, LINES = DADL_REPEATS, REMEMBERED = 0 };
+enum { LIST = DADL_REPEATS, LINES = DADL_REPEATS, OF_A_FILE = DADL_REPEATS, REMEMBERED = 0 };
 static const dadl_option table_options[] = {
 #define OPTION(name, rules)
 #define TABLE_OPTION(name, rules, value, meaning) {#name, value, meaning, (unsigned)(rules), 0},

@@ -3,11 +3,13 @@
 #include "core/text.h"
 #include "io/file.h"
 
+#include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { BLOCK_ROWS = 4096 };
+static const size_t NOWHERE = SIZE_MAX;
 
 static bool is(const dadl_call *call, size_t i, const char *name)
 {
@@ -24,10 +26,50 @@ static void release(void *frame)
     dadl_frame_free(frame);
 }
 
-static dadl_frame *open_frame(dadl_context *cx, const char *path, const char *label_file)
+/* The file that option i follows, by its place among the options; NOWHERE if it follows none. */
+static size_t file_before(const dadl_call *call, size_t i)
 {
-    dadl_frame *frame = dadl_frame_open(path, label_file);
+    while (i > 0 && !names_table(call, i - 1)) {
+        i--;
+    }
+    return i > 0 ? i - 1 : NOWHERE;
+}
+
+/* Files seldom share a sheet or an encoding.  Another option that comes after them all is meant for
+ * all, unless some file has its own. */
+static bool holds_for_all(const dadl_call *call, size_t i)
+{
+    const size_t file = file_before(call, i);
+    bool trailing =
+        file == file_before(call, call->given) && !is(call, i, "sheet") && !is(call, i, "encoding");
+    for (size_t k = 0; k < i; k++) {
+        trailing = trailing && !is(call, k, call->names[i]);
+    }
+    return file == NOWHERE || trailing;
+}
+
+/* `file` is its place among the options, or NOWHERE for an operand. */
+static dadl_frame *open_frame(dadl_context *cx, dadl_call *call, size_t file,
+                              const char *label_file)
+{
+    dadl_frame *frame =
+        dadl_frame_open(file == NOWHERE ? call->operands[1] : call->texts[file], label_file);
     dadl_defer(cx, release, frame);
+    for (size_t i = 0; i < call->given; i++) {
+        if (!dadl_is_of_a_file(call->names[i])) {
+            continue;
+        }
+        for (size_t k = 0; k < i; k++) {
+            if (is(call, k, call->names[i]) && file_before(call, k) == file_before(call, i)) {
+                dadl_misuse(cx, call,
+                            dadl_format(cx, "--%s is given twice for one file; give it once",
+                                        call->names[i]));
+            }
+        }
+        if (file_before(call, i) == file || holds_for_all(call, i)) {
+            dadl_frame_set_option(frame, call->names[i], call->texts[i]);
+        }
+    }
     return frame;
 }
 
@@ -75,7 +117,7 @@ dadl_domain_files dadl_open_domains(dadl_context *cx, dadl_call *call)
         if (names_table(call, i)) {
             *(is(call, i, "target") ? &files.targets[files.target_count++]
                                     : &files.sources[files.source_count++]) =
-                open_frame(cx, call->texts[i], label_files[i]);
+                open_frame(cx, call, i, label_files[i]);
         }
     }
     return files;
@@ -133,7 +175,7 @@ void dadl_check_output(dadl_context *cx, const dadl_call *call, const char *path
     dadl_leave(cx, mark);
 }
 
-dadl_frame *dadl_open_operand(dadl_context *cx, const dadl_call *call)
+dadl_frame *dadl_open_operand(dadl_context *cx, dadl_call *call)
 {
     struct stat output;
     const bool to_file = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
@@ -143,10 +185,10 @@ dadl_frame *dadl_open_operand(dadl_context *cx, const dadl_call *call)
                       call->operands[i]);
         }
     }
-    return open_frame(cx, call->operands[1], dadl_option_text(call, "label-file"));
+    return open_frame(cx, call, NOWHERE, dadl_option_text(call, "label-file"));
 }
 
-void dadl_print_blocks(dadl_context *cx, const dadl_call *call, dadl_classifier *classifier,
+void dadl_print_blocks(dadl_context *cx, dadl_call *call, dadl_classifier *classifier,
                        size_t domain, dadl_block_printer *print, const void *argument)
 {
     dadl_frame *frame = dadl_open_operand(cx, call);

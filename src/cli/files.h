@@ -40,12 +40,12 @@ void dadl_check_output(dadl_context *cx, const dadl_call *call, const char *path
                        dadl_output_kind kind);
 
 /* For a command whose operands are MODEL FILE: that file. */
-dadl_frame *dadl_open_operand(dadl_context *cx, const dadl_call *call);
+dadl_frame *dadl_open_operand(dadl_context *cx, dadl_call *call);
 
 /* Prints what `print` makes of each block of that file's rows, in constant memory. */
 typedef void dadl_block_printer(dadl_context *cx, dadl_classifier *classifier, dadl_frame *block,
                                 bool first, const void *argument);
-void dadl_print_blocks(dadl_context *cx, const dadl_call *call, dadl_classifier *classifier,
+void dadl_print_blocks(dadl_context *cx, dadl_call *call, dadl_classifier *classifier,
                        size_t domain, dadl_block_printer *print, const void *argument);
 
 #endif

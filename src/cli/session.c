@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Options of the command that are the library's too, and how the values of a repeated one join. */
-enum { LIST = 1, LINES = 2, ADDS_UP = 4, REMEMBERED = 0 };
+enum { LIST = 1, LINES = 2, ADDS_UP = 4, OF_A_FILE = 8, REMEMBERED = 0 };
 static const struct {
     const char *name;
     unsigned rules;
@@ -49,11 +49,24 @@ static bool has_option(const dadl_command *command, const char *name)
     return dadl_option_at(command, i) != NULL;
 }
 
+bool dadl_is_of_a_file(const char *option)
+{
+    for (size_t k = 0; k < DADL_COUNT(PASSED_ON); k++) {
+        if (strcmp(PASSED_ON[k].name, option) == 0) {
+            return PASSED_ON[k].rules & OF_A_FILE;
+        }
+    }
+    return false;
+}
+
 dadl_classifier *dadl_start(dadl_context *cx, dadl_call *call)
 {
     dadl_classifier *classifier = new_classifier(cx);
     dadl_on_progress(classifier, dadl_show_progress, NULL);
     for (size_t k = 0; k < DADL_COUNT(PASSED_ON); k++) {
+        if (PASSED_ON[k].rules & OF_A_FILE) {
+            continue;
+        }
         size_t count = 0;
         const char **texts = dadl_option_texts(cx, call, PASSED_ON[k].name, &count);
         for (size_t i = 1; i < count; i++) {

@@ -25,4 +25,7 @@ const char **dadl_remarks(dadl_context *cx, const dadl_classifier *classifier,
 const dadl_method_info *const *dadl_all_methods(dadl_context *cx);
 const dadl_method_info *dadl_method_called(dadl_context *cx, dadl_call *call, const char *name);
 
+/* Whether an option goes to a file's frame, and not to the classifier. */
+bool dadl_is_of_a_file(const char *option);
+
 #endif

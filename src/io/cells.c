@@ -259,6 +259,9 @@ static void preview(dadl_context *cx, const dadl_reader *reader, cell_table *tab
             }
         }
     }
+    if (!records->notation.decimal) {
+        records->notation.decimal = records->usual_decimal;
+    }
 }
 
 static bool next_row(dadl_context *cx, dadl_reader *reader, double *row, const char **label)

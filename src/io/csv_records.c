@@ -112,8 +112,10 @@ static char find_separator(dadl_context *cx, dadl_stream *stream, const dadl_dia
 {
     char best = ',';
     size_t most = 0;
-    for (const char *separator = SEPARATORS; *separator; separator++) {
-        if (*separator == ' ' && (most > 0 || dialect->one_column)) {
+    const char *all =
+        dadl_format(cx, "%.1s%s", (const char[]){dialect->usual_delimiter, 0}, SEPARATORS);
+    for (const char *separator = all; *separator; separator++) {
+        if (!separator[1] && (most > 0 || dialect->one_column)) {
             break;
         }
         const dadl_mark mark = dadl_enter(cx);
@@ -210,5 +212,8 @@ dadl_records *dadl_csv_records(dadl_context *cx, const char *path, const dadl_di
     dadl_records *records = dadl_records_of(cx, stream->path, dialect, next_record,
                                             new_parser(cx, stream, dialect, separator));
     records->notation.wary = separator == ';';
+    if (separator == ',' && records->usual_decimal == ',') {
+        records->usual_decimal = 0; /* this file has other habits than training's */
+    }
     return records;
 }

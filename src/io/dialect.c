@@ -32,24 +32,37 @@ static void read_ranges(dadl_context *cx, dadl_dialect *dialect, const char *ski
     dialect->ranges = list.count;
 }
 
+static char delimiter_of(dadl_context *cx, const char *text)
+{
+    if (!text) {
+        return 0;
+    }
+    text = strcmp(text, "tab") == 0 || strcmp(text, "\\t") == 0 ? "\t" : text;
+    require(cx, strlen(text) == 1 && !strchr("\"\r\n", *text), "delimiter", text,
+            "one ASCII character, or tab");
+    return *text;
+}
+
+static char decimal_of(dadl_context *cx, const char *text)
+{
+    if (!text) {
+        return 0;
+    }
+    require(cx, strlen(text) == 1 && strchr(".,", *text), "decimal", text, "a point or a comma");
+    return *text;
+}
+
 const dadl_dialect *dadl_dialect_of(dadl_context *cx, const dadl_read_options *options)
 {
     dadl_dialect *dialect = DADL_NEW(cx, dadl_dialect, 1);
     *dialect =
         (dadl_dialect){options->encoding, options->sheet ? options->sheet : options->features};
-    const char *text = options->delimiter;
+    dialect->delimiter = delimiter_of(cx, options->delimiter);
+    dialect->decimal = decimal_of(cx, options->decimal);
+    dialect->usual_delimiter = delimiter_of(cx, options->usual_delimiter);
+    dialect->usual_decimal = decimal_of(cx, options->usual_decimal);
+    const char *text = options->header;
     if (text) {
-        text = strcmp(text, "tab") == 0 || strcmp(text, "\\t") == 0 ? "\t" : text;
-        require(cx, strlen(text) == 1 && !strchr("\"\r\n", *text), "delimiter", text,
-                "one ASCII character, or tab");
-        dialect->delimiter = *text;
-    }
-    if ((text = options->decimal)) {
-        require(cx, strlen(text) == 1 && strchr(".,", *text), "decimal", text,
-                "a point or a comma");
-        dialect->decimal = *text;
-    }
-    if ((text = options->header)) {
         dialect->header = dadl_is_count(text)         ? strtoul(text, NULL, 10)
                           : strcmp(text, "none") == 0 ? DADL_NO_HEADER
                                                       : 0;

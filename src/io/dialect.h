@@ -10,8 +10,9 @@
 typedef struct {
     const char *encoding, *sheet;
     char delimiter, decimal;
-    size_t header;        /* its line, or DADL_NO_HEADER */
-    size_t (*skipped)[2]; /* the first and last line of each range */
+    char usual_delimiter, usual_decimal; /* these yield to what the file shows */
+    size_t header;                       /* its line, or DADL_NO_HEADER */
+    size_t (*skipped)[2];                /* the first and last line of each range */
     size_t ranges;
     bool one_column; /* the file may hold labels alone, so spaces separate nothing */
 } dadl_dialect;

@@ -269,5 +269,6 @@ dadl_records *dadl_transposed(dadl_context *cx, dadl_records *records)
     dadl_records *columns =
         dadl_records_of(cx, records->path, &(dadl_dialect){0}, next_column, grid);
     columns->notation = records->notation;
+    columns->usual_decimal = records->usual_decimal;
     return columns;
 }

@@ -37,12 +37,13 @@ char *dadl_bundle_to_bytes(dadl_context *cx, const char *name, const dadl_bundle
     return dadl_keep(cx, mark, bytes);
 }
 
-void dadl_save_bundle(dadl_context *cx, const char *path, const dadl_bundle *bundle)
+void dadl_save_bundle(dadl_context *cx, const char *path, const dadl_bundle *bundle,
+                      unsigned withheld)
 {
     const dadl_mark mark = dadl_enter(cx);
     size_t size = 0;
     const char *bytes = dadl_bundle_to_bytes(cx, path, bundle, &size);
-    dadl_write_file(cx, path, bytes, size);
+    dadl_write_private(cx, path, bytes, size, withheld);
     dadl_leave(cx, mark);
 }
 

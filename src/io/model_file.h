@@ -15,8 +15,9 @@ char *dadl_bundle_to_bytes(dadl_context *cx, const char *name, const dadl_bundle
 dadl_bundle *dadl_bundle_from_bytes(dadl_context *cx, const char *name, const void *bytes,
                                     size_t size);
 
-/* The same through a file, which is written atomically. */
-void dadl_save_bundle(dadl_context *cx, const char *path, const dadl_bundle *bundle);
+/* The same through a file, which is written as by dadl_write_private(). */
+void dadl_save_bundle(dadl_context *cx, const char *path, const dadl_bundle *bundle,
+                      unsigned withheld);
 dadl_bundle *dadl_load_bundle(dadl_context *cx, const char *path);
 
 /* Writes the version, size and checksum over the start of a MAT file's bytes (at least 128). */

@@ -112,8 +112,12 @@ dadl_records *dadl_records_of(dadl_context *cx, const char *path, const dadl_dia
                               dadl_record_source *source, void *state)
 {
     dadl_records *records = DADL_NEW(cx, dadl_records, 1);
-    *records = (dadl_records){path, .header = dialect->header, .notation = {dialect->decimal},
-                              .source = source, .state = state};
+    *records = (dadl_records){path,
+                              .header = dialect->header,
+                              .notation = {dialect->decimal},
+                              .usual_decimal = dialect->usual_decimal,
+                              .source = source,
+                              .state = state};
     for (size_t i = 0; i < DADL_SAMPLE_RECORDS; i++) {
         records->copies[i] = dadl_buffer_new(cx);
     }

@@ -29,6 +29,7 @@ typedef struct {
     size_t header;          /* as in the dialect; if it is a line, that is the first record */
     size_t rows;            /* 0, or the number of records after the header */
     dadl_notation notation; /* what is known before any cell is read */
+    char usual_decimal;     /* as in the dialect */
     const bool *nominal;    /* ARFF: for each column whether it has a list of values */
     dadl_record_source *source;
     void *state;

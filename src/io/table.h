@@ -8,12 +8,14 @@
 /* Zero is the default for every field.  A column is given by name, or by number from 1.  Lists are
  * separated by commas. */
 typedef struct {
-    const char *format;      /* csv, xlsx, arff, svmlight, mtx, npy, idx or mat */
-    const char *features;    /* the MAT variable that holds the samples, or as `sheet` */
-    const char *sheet;       /* of a workbook, by name */
-    const char *encoding;    /* of text that is not UTF-8, as iconv names it */
-    const char *delimiter;   /* between cells: a character, or "tab" */
-    const char *decimal;     /* "." or "," */
+    const char *format;    /* csv, xlsx, arff, svmlight, mtx, npy, idx or mat */
+    const char *features;  /* the MAT variable that holds the samples, or as `sheet` */
+    const char *sheet;     /* of a workbook, by name */
+    const char *encoding;  /* of text that is not UTF-8, as iconv names it */
+    const char *delimiter; /* between cells: a character, or "tab" */
+    const char *decimal;   /* "." or "," */
+    /* Those two of training, which yield to what the file shows. */
+    const char *usual_delimiter, *usual_decimal;
     const char *header;      /* its line, from 1, or "none" */
     const char *skip;        /* a list of lines to pass over, such as "2,90-95,100-" */
     const char *label;       /* the column or MAT variable of labels */

@@ -5,7 +5,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { LIST = DADL_LIST, LINES = DADL_LINES, ADDS_UP = DADL_ADDS_UP, REMEMBERED = DADL_REMEMBERED };
+enum {
+    LIST = DADL_LIST,
+    LINES = DADL_LINES,
+    ADDS_UP = DADL_ADDS_UP,
+    REMEMBERED = DADL_REMEMBERED,
+    OF_A_FILE = DADL_OF_A_FILE
+};
 
 #define TABLE_OPTION(name, rules, value, meaning) OPTION(name, rules)
 static const char *const NAMES[] = {

@@ -9,10 +9,11 @@
 
 /* The rules of options.def.  Where a flag is repeated, its values become one text. */
 enum {
-    DADL_LIST = 1U << 0U,      /* its values are separated by commas */
-    DADL_LINES = 1U << 1U,     /* or by the end of a line */
-    DADL_ADDS_UP = 1U << 2U,   /* each time that it is set adds a line, until `method` is set */
-    DADL_REMEMBERED = 1U << 3U /* a model keeps it for later files */
+    DADL_LIST = 1U << 0U,       /* its values are separated by commas */
+    DADL_LINES = 1U << 1U,      /* or by the end of a line */
+    DADL_ADDS_UP = 1U << 2U,    /* each time that it is set adds a line, until `method` is set */
+    DADL_REMEMBERED = 1U << 3U, /* a model keeps it for later files */
+    DADL_OF_A_FILE = 1U << 4U   /* on a command line, it may belong to one file */
 };
 
 /* NULL is an option that is not set. */

@@ -29,7 +29,7 @@ static fitted fit(dadl_context *cx, const char *texts, const dadl_read_options *
     f.encoder = dadl_fit_encoder(cx, f.tables, f.count);
     dadl_archive_encoder(&(dadl_archive){cx, f.parts}, &f.encoder, f.count);
     const char *path = scratch_path(cx, "encoder.mat");
-    dadl_save_bundle(cx, path, f.parts);
+    dadl_save_bundle(cx, path, f.parts, 0);
     f.parts = dadl_load_bundle(cx, path);
     dadl_archive_encoder(&(dadl_archive){cx, f.parts, true}, &f.encoder, f.count);
     return f;

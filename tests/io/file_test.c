@@ -62,7 +62,7 @@ static void save_large_model(dadl_context *cx, void *path)
 {
     dadl_bundle *bundle = dadl_bundle_new(cx);
     dadl_put(cx, bundle, "atoms", dadl_zeros(cx, 100, 100));
-    dadl_save_bundle(cx, *(const char **)path, bundle);
+    dadl_save_bundle(cx, *(const char **)path, bundle, 0);
 }
 
 /* A limit on file sizes stands in for a full disk, which takes root to make. */

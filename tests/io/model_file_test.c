@@ -12,7 +12,7 @@ static char *saved(dadl_context *cx, size_t *size)
     dadl_put_texts(cx, bundle, "labels", (const char *[]){"ぶどう", "", " a "}, 3);
     dadl_put_texts(cx, bundle, "nameless", NULL, 0);
     const char *path = scratch_path(cx, "m.mat");
-    dadl_save_bundle(cx, path, bundle);
+    dadl_save_bundle(cx, path, bundle, 0);
     return dadl_read_file(cx, path, size);
 }
 

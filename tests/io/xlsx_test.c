@@ -1,11 +1,13 @@
 /* A workbook gives the table that its CSV would. */
 #include "core/text.h"
+#include "dadl.h"
 #include "io/table.h"
 #include "support/files.h"
 #include "support/support.h"
 #include "workbook.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 static dadl_table book_of(dadl_context *cx, const char *rows, const char *sheet)
 {
@@ -156,4 +158,36 @@ CASE(xlsx, what_is_wrong_is_named)
 REFUSAL(xlsx, another_file_is_refused, "is not an .xlsx workbook")
 {
     dadl_read_table(cx, text_file(cx, "x.xlsx", "a,b\n1,2\n"), NULL);
+}
+
+CASE(xlsx, two_sheets_are_a_source_and_a_target)
+{
+    const char *path = scratch_path(cx, "x.xlsx");
+    const char *head = "<row>" TEXT("x") TEXT("label") "</row>";
+    const char *rows = "<row>" NUMBER("1") TEXT("a") "</row><row>" NUMBER("9") TEXT("b") "</row>";
+    cr_assert(write_workbook(path, dadl_format(cx,
+                                               "<w><sheet name='T' id='s1'/><sheet name='S' "
+                                               "id='s2'/></w>\n<s/>\n<s/>\n<s>%s<row>" NUMBER(
+                                                   "2") "</row></s>\n<s>%s%s</s>",
+                                               head, head, rows)));
+    cr_assert_eq(chmod(path, 0600), 0);
+    dadl_frame *frames[] = {dadl_frame_open(path, NULL), dadl_frame_open(path, NULL)};
+    dadl_frame_set_option(frames[0], "sheet", "S");
+    dadl_classifier *classifier = dadl_new();
+    dadl_set_option(classifier, "method", "nn");
+    dadl_set_option(classifier, "sheet", "T");
+    cr_assert_eq(dadl_fit_frames(classifier, frames, 1, frames[1]), DADL_OK, "%s",
+                 dadl_error(classifier));
+
+    /* The model is as private as the workbook, and so is a copy of it. */
+    for (size_t copy = 0; copy < 2; copy++) {
+        const char *model = scratch_path(cx, copy ? "copy.mat" : "m.mat");
+        struct stat status;
+        cr_assert(dadl_save(classifier, model) == DADL_OK && stat(model, &status) == 0 &&
+                  (status.st_mode & 0777U) == 0600);
+        cr_assert_eq(dadl_load(classifier, model), DADL_OK);
+    }
+    dadl_free(classifier);
+    dadl_frame_free(frames[0]);
+    dadl_frame_free(frames[1]);
 }

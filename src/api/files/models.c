@@ -1,5 +1,6 @@
 /* Models to and from files and bytes. */
 #include "api/call.h"
+#include "io/file.h"
 #include "io/model_file.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ static void save(dadl_context *cx, dadl_classifier *classifier, void *path)
     dadl_require_argument(cx, path, "path");
     const dadl_mark mark = dadl_enter(cx);
     dadl_model_of(cx, classifier);
-    dadl_save_bundle(cx, path, classifier->file);
+    dadl_save_bundle(cx, path, classifier->file, classifier->withheld);
     dadl_leave(cx, mark);
 }
 
@@ -59,6 +60,7 @@ static void load(dadl_context *cx, dadl_classifier *classifier, void *argument)
     if (!dadl_try(cx, adopt, s)) {
         dadl_fail(cx, "%s: %s", s->name, dadl_failure_text(cx));
     }
+    classifier->withheld = s->bytes ? 0 : dadl_withheld_by(s->name);
 }
 
 dadl_status dadl_load(dadl_classifier *classifier, const char *path)

@@ -24,7 +24,8 @@ static dadl_read_options reading(dadl_context *cx, const dadl_options *options,
                                  const dadl_frame *frame, dadl_purpose purpose)
 {
     const dadl_fitted *model = purpose.model;
-    const dadl_options o = dadl_options_over(cx, options, model ? &model->reading : NULL);
+    const dadl_options said = dadl_options_over(cx, &frame->options, options);
+    const dadl_options o = dadl_options_over(cx, &said, model ? &model->reading : NULL);
     if (o.to && !o.domain) {
         dadl_fail(cx, DADL_OPTION("to") " needs " DADL_OPTION(
                           "domain") ", to name the column that has that value");
@@ -34,6 +35,14 @@ static dadl_read_options reading(dadl_context *cx, const dadl_options *options,
                               : purpose.domain;
     return (dadl_read_options){.format = o.format,
                                .features = o.features,
+                               .sheet = o.sheet,
+                               .encoding = o.encoding,
+                               .delimiter = said.delimiter,
+                               .decimal = said.decimal,
+                               .usual_delimiter = o.delimiter,
+                               .usual_decimal = o.decimal,
+                               .header = o.header,
+                               .skip = o.skip,
                                .label = o.label,
                                .label_file = frame->label_file,
                                .unlabelled = model || purpose.is_target
@@ -121,6 +130,26 @@ dadl_frame *dadl_frame_open(const char *path, const char *label_file)
         dadl_work_on_frame(frame, name_label_file, frame);
     }
     return frame;
+}
+
+typedef struct {
+    dadl_frame *frame;
+    const char *name, *value;
+} setting;
+
+static void set_option(dadl_context *cx, void *argument)
+{
+    const setting *s = argument;
+    dadl_require_argument(cx, s->name, "the option's name");
+    if (!s->frame->read || s->frame->reader) {
+        dadl_fail(cx, "%s: only a file that has not been begun takes options", s->frame->name);
+    }
+    s->frame->options = dadl_with_option(cx, &s->frame->options, s->name, s->value);
+}
+
+void dadl_frame_set_option(dadl_frame *frame, const char *name, const char *value)
+{
+    dadl_work_on_frame(frame, set_option, &(setting){frame, name, value});
 }
 
 typedef struct {
