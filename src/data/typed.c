@@ -103,7 +103,7 @@ static bool parse_dressed(const char *text, char decimal, amount *a)
 {
     char plain[LONGEST + sizeof "+e-2"];
     char *out = plain + 1;
-    const bool owed = *text == '(' && strpbrk(text, ".,$"); /* as accountants write it */
+    const bool owed = *text == '('; /* as accountants write it */
     text += owed || *text == '+';
     bool negative = owed || take(&text, MINUSES);
     if ((a->unit = take(&text, UNITS))) {

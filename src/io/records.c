@@ -199,7 +199,7 @@ static bool is_note(const dadl_records *records, const dadl_cell_row *record, bo
         return false;
     }
     return filled == 1 || cut ? apart || strchr(first, ' ') || (cut && filled == 1)
-                              : apart && first[strlen(first) - 1] == ':';
+                              : apart && (first[strlen(first) - 1] == ':' || strstr(first, ": "));
 }
 
 /* Makes the sample the record just given and those that follow it. */
@@ -228,8 +228,7 @@ bool dadl_ends_table(dadl_context *cx, dadl_records *records, dadl_cell_row *rec
     }
     look_ahead(cx, records, record);
     for (size_t i = 1; i < records->sampled; i++) {
-        if (!is_note(records, &records->sample[i], true) &&
-            !(totals && dadl_is_summary(&records->sample[i]))) {
+        if (!is_note(records, &records->sample[i], true) && !dadl_is_summary(&records->sample[i])) {
             return false;
         }
     }

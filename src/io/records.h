@@ -53,8 +53,8 @@ const char *dadl_sample_cell(const dadl_records *records, size_t i, size_t j);
 /* The next record, from the first on, good until the next call.  False at the end. */
 bool dadl_next_record(dadl_context *cx, dadl_records *records, dadl_cell_row *record);
 
-/* Whether the record just given is a note, or else `totals`, and only notes follow it.  If so, they
- * are passed over, and named.  If not, `record` is still good. */
+/* Whether the record just given is a note, or else `totals`, and only notes and summaries follow
+ * it.  If so, they are passed over, and named.  If not, `record` is still good. */
 bool dadl_ends_table(dadl_context *cx, dadl_records *records, dadl_cell_row *record, bool totals);
 
 /* Neither a gap nor a number; and a record's only cell if it is that, or else NULL. */

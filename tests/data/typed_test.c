@@ -39,8 +39,8 @@ CASE(typed, a_number_may_be_dressed)
 CASE(typed, codes_dates_and_ranges_are_no_numbers)
 {
     static const char *const texts[] = {
-        "0x1F", "1.2.2024",  "2024-01-31", "10-20", "1,2,3", "12 34", "(1)", "$",     "%5%",
-        "5 kg", "1,234 567", "0 123",      "inf",   "--5",   "1e",    "e5",  "10:30", ""};
+        "0x1F", "1.2.2024",  "2024-01-31", "10-20", "1,2,3", "12 34", "(1", "$",     "%5%",
+        "5 kg", "1,234 567", "0 123",      "inf",   "--5",   "1e",    "e5", "10:30", ""};
     for (size_t i = 0; i < DADL_COUNT(texts); i++) {
         cr_expect_not(dadl_typed_number(texts[i], 0, &(double){0}), "%s", texts[i]);
     }

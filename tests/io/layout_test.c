@@ -22,6 +22,7 @@ CASE(layout, what_surrounds_a_table_is_passed_over)
         {HEAD ",mm,g\n" ROWS},
         {HEAD ROWS ",,\nSource: a survey,,\nDraft,,\n"},
         {HEAD ROWS "Source: a survey, 2024\n"},
+        {HEAD ROWS ",,\nSource: a survey,,checked\nTotal,8,100\n"},
         {HEAD ROWS ",,\nBy:,Ann,\n"},
         {HEAD ROWS "Total,8,100\nMean,2.67,33.3\n"},
         {"```\n" HEAD ROWS "```\n"},
