@@ -106,8 +106,8 @@ dadl_frame *dadl_frame_new(const char *name, size_t rows);
 void dadl_frame_free(dadl_frame *frame);
 
 /* Append columns.  Name all of a frame's columns, and they are matched by name; or none, and they
- * are matched by position.  NaN is a gap, and so is a NULL or empty text.  Texts are categories,
- * but unless `categorical` says so they may be taken for identifiers or prose, and left out. */
+ * are matched by position.  NaN is a gap, and so is a NULL or empty text.  Texts are read as a
+ * file's cells are, unless `categorical` says that each is a category. */
 void dadl_frame_add_numbers(dadl_frame *frame, const char *const *names, size_t columns,
                             const double *values);
 void dadl_frame_add_texts(dadl_frame *frame, const char *name, const char *const *cells,
@@ -128,7 +128,8 @@ void dadl_frame_set_weights(dadl_frame *frame, const double *weights);
 
 /* For each row, the patient or unit that it is of, as the option "group" gives for a file; and the
  * name of its domain.  In fitting a frame is one domain, which takes the name of its first row.  In
- * predicting, a row that names a domain of the model, even a source, is taken for one of that. */
+ * predicting, a row that names a domain of the model, even a source, is taken for one of that.
+ * Sources without names are "source 1", "source 2" and so on. */
 void dadl_frame_set_groups(dadl_frame *frame, const char *const *groups);
 void dadl_frame_set_domains(dadl_frame *frame, const char *const *domains);
 
@@ -160,10 +161,9 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
  * the command's flags, which is also how messages spell them:
  *
  *   fitting   method, seed, shares; set and search, which add up until the method is next set
- *   labels    unlabelled
- *   files     format, label, features, ignore, categorical, missing, keep, transpose (any value),
- *             domain, to (several are separated by newlines), group, weight,
- *             sheet, encoding, delimiter, decimal, header, skip
+ *   cells     unlabelled, missing, ignore, categorical, decimal
+ *   files     format, label, features, keep, transpose (any value), domain, to (several are
+ *             separated by newlines), group, weight, sheet, encoding, delimiter, header, skip
  *   rows      as: the domain that a frame's rows are of, by its name or its number from 1
  *
  * A model remembers what the options said of columns and marks, so later files need not repeat it.

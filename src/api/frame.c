@@ -339,7 +339,7 @@ dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_options *options,
     table.domains = frame->domains;
     table.groups = frame->groups;
     table.weights = frame->weights;
-    return table;
+    return dadl_read_in_memory(cx, options, &table, purpose);
 }
 
 gsl_matrix *dadl_view_data(dadl_context *cx, const dadl_data *data, const char *name)

@@ -60,6 +60,12 @@ bool dadl_holds_rows(dadl_context *cx, const dadl_frame *frame);
 dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_options *options,
                                const dadl_frame *frame, dadl_purpose purpose);
 
+/* Columns in memory, read as a file's would be: by the options, and by those that a model
+ * remembers.
+ */
+dadl_table dadl_read_in_memory(dadl_context *cx, const dadl_options *options,
+                               const dadl_table *table, dadl_purpose purpose);
+
 /* Check a caller's array, and share its memory: as a matrix; as a frame of the present scope. */
 gsl_matrix *dadl_view_data(dadl_context *cx, const dadl_data *data, const char *name);
 dadl_frame *dadl_frame_of_data(dadl_context *cx, const dadl_data *data, const char *name);

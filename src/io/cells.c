@@ -52,19 +52,6 @@ static _Noreturn void bad_cell(dadl_context *cx, const cell_table *table, size_t
               table->record.cells[j], problem);
 }
 
-/* `value` is NaN, or the cell's if it must count though the cell is kept as text. */
-static bool is_marked(const dadl_reader *reader, size_t feature, const char *cell, double value)
-{
-    for (const dadl_gap_mark *mark = reader->marks; mark < reader->marks + reader->mark_count;
-         mark++) {
-        if ((mark->feature == DADL_NOWHERE || mark->feature == feature) &&
-            (mark->value == value || strcmp(mark->text, cell) == 0)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* In ARFF, a declared value is never a gap. */
 static bool is_gap(const cell_table *table, size_t j, const char *cell)
 {
@@ -93,7 +80,7 @@ static double feature_of(dadl_context *cx, dadl_reader *reader, cell_table *tabl
     const size_t j = table->plan.features[k];
     const char *cell = j == DADL_NOWHERE ? "" : table->record.cells[j];
     column_state *c = &table->columns[k];
-    if (!*cell || is_marked(reader, k, cell, NAN)) {
+    if (!*cell || dadl_is_marked(reader->marks, k, cell, NAN)) {
         return NAN;
     }
     double value = c->verbatim ? NAN : number_at(cx, table, j, &c->notation);
@@ -104,8 +91,8 @@ static double feature_of(dadl_context *cx, dadl_reader *reader, cell_table *tabl
     char copy[LONGEST_NUMBER];
     char number[DADL_NUMBER_SIZE];
     cell = dadl_plain_label(with_point(table, cell, copy), number);
-    const bool marked =
-        reader->mark_count && dadl_parse_number(cell, &value) && is_marked(reader, k, cell, value);
+    const bool marked = reader->marks.count && dadl_parse_number(cell, &value) &&
+                        dadl_is_marked(reader->marks, k, cell, value);
     const bool dot = !c->verbatim && strcmp(cell, ".") == 0; /* as SAS and Stata write a gap */
     return marked || dot || is_gap(table, j, cell) ? NAN : dadl_text_value(cx, reader, cell);
 }
@@ -205,7 +192,7 @@ static void read_asides(dadl_context *cx, dadl_reader *reader, cell_table *table
             const bool none = k == DADL_ROW_domain
                                   ? strcmp(cell, "?") == 0 || dadl_is_error_cell(cell)
                                   : dadl_means_missing(cell);
-            cell = none || is_marked(reader, DADL_NOWHERE, cell, NAN)
+            cell = none || dadl_is_marked(reader->marks, DADL_NOWHERE, cell, NAN)
                        ? ""
                        : plain_cell(table, cell, table->sides[k]);
         }
@@ -246,7 +233,7 @@ static void preview(dadl_context *cx, const dadl_reader *reader, cell_table *tab
             const bool number = dadl_typed_number(cell, 0, &value);
             numbers += number;
             words += !number && dadl_is_word(cell) && strcmp(cell, ".") != 0 &&
-                     !is_marked(reader, k, cell, NAN);
+                     !dadl_is_marked(reader->marks, k, cell, NAN);
         }
         column_state *c = &table->columns[k];
         c->verbatim = words >= DADL_MAX(numbers, 1) ||

@@ -22,18 +22,6 @@ void dadl_note_ignored(dadl_reader *reader, size_t position)
     reader->ignored |= (uint64_t)1 << (position % 64);
 }
 
-dadl_texts dadl_list_of(dadl_context *cx, const char *option)
-{
-    size_t count = 0;
-    const char **entries = option ? dadl_split(cx, option, ',', &count) : NULL;
-    dadl_texts list = {entries, 0};
-    for (size_t k = 0; k < count; k++) {
-        entries[list.count] = entries[k];
-        list.count += *entries[k] != '\0';
-    }
-    return list;
-}
-
 void dadl_miscounted(dadl_context *cx, const dadl_reader *reader, const char *rows)
 {
     dadl_fail(cx,

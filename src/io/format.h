@@ -2,16 +2,10 @@
 #ifndef DADL_IO_FORMAT_H
 #define DADL_IO_FORMAT_H
 
+#include "data/marks.h"
 #include "data/names.h"
 #include "io/records.h"
 #include "io/table.h"
-
-/* A mark of a gap. */
-typedef struct {
-    size_t feature; /* DADL_NOWHERE for all */
-    const char *text;
-    double value; /* NaN unless the text is a number */
-} dadl_gap_mark;
 
 /* The cells of a row that are neither features nor its label. */
 #define DADL_ROW_ENTRY(option, list, type) DADL_ROW_##option,
@@ -50,8 +44,7 @@ struct dadl_reader {
     bool (*next)(dadl_context *cx, dadl_reader *reader, double *row, const char **label);
 
     /* Set once the file is open. */
-    const dadl_gap_mark *marks;
-    size_t mark_count;
+    dadl_gap_marks marks;
     dadl_texts unlabelled;
     size_t done;                /* rows read so far */
     struct dadl_rows *gathered; /* where they go */
@@ -69,9 +62,6 @@ double dadl_text_value(dadl_context *cx, dadl_reader *reader, const char *text);
 
 /* For `next` of a sparse format: row[j] = value, where the row is NULL if it is kept compressed. */
 void dadl_put_value(dadl_context *cx, dadl_reader *reader, double *row, size_t j, double value);
-
-/* The entries of an option that is a list, which may be NULL. */
-dadl_texts dadl_list_of(dadl_context *cx, const char *option);
 
 /* Fails because a label file does not have as many labels as there are `rows`. */
 _Noreturn void dadl_miscounted(dadl_context *cx, const dadl_reader *reader, const char *rows);

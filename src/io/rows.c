@@ -83,14 +83,7 @@ void dadl_put_value(dadl_context *cx, dadl_reader *reader, double *row, size_t j
 
 static void check_values(dadl_context *cx, const dadl_reader *reader, double *row)
 {
-    for (const dadl_gap_mark *mark = reader->marks; mark < reader->marks + reader->mark_count;
-         mark++) {
-        const bool all = mark->feature == DADL_NOWHERE;
-        for (size_t j = all ? 0 : mark->feature; j < (all ? reader->width : mark->feature + 1);
-             j++) {
-            row[j] = row[j] == mark->value ? NAN : row[j];
-        }
-    }
+    dadl_blank_marked(reader->marks, row, reader->width);
     for (size_t j = 0; j < reader->width; j++) {
         if (isinf(row[j])) {
             dadl_fail(cx, "%s: row %zu, column %zu is infinite; correct it, or make it NaN",

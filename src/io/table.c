@@ -133,50 +133,6 @@ static void open_format(dadl_context *cx, dadl_reader *reader, const format *kin
     }
 }
 
-/* Adds the marks of a list such as "-9,chol=0", whose columns are those of `layout`. */
-static void add_marks(dadl_context *cx, dadl_reader *reader, const dadl_layout *layout)
-{
-    const dadl_texts list = dadl_list_of(cx, layout->missing);
-    dadl_gap_mark *marks = DADL_NEW(cx, dadl_gap_mark, reader->mark_count + list.count);
-    for (size_t k = 0; k < reader->mark_count; k++) {
-        marks[k] = reader->marks[k];
-    }
-    reader->marks = marks;
-    for (size_t k = 0; k < list.count; k++) {
-        dadl_gap_mark mark = {DADL_NOWHERE, list.texts[k]};
-        const char *equals = strrchr(mark.text, '=');
-        if (equals && equals > mark.text) {
-            const char *name = dadl_format(cx, "%.*s", (int)(equals - mark.text), mark.text);
-            mark.feature =
-                dadl_find_column(layout->columns, layout->positions, layout->width, name);
-            mark.text = equals + 1;
-            if (mark.feature == DADL_NOWHERE) {
-                dadl_add_text(cx, &reader->head.unmatched, name);
-                continue;
-            }
-        }
-        mark.value = dadl_parse_number(mark.text, &mark.value) ? mark.value : NAN;
-        marks[reader->mark_count++] = mark;
-    }
-}
-
-static void find_categorical(dadl_context *cx, dadl_reader *reader)
-{
-    dadl_table *head = &reader->head;
-    const dadl_texts list = dadl_list_of(cx, reader->options.categorical);
-    for (size_t k = 0; k < list.count; k++) {
-        const size_t j =
-            dadl_find_column(head->columns, head->positions, reader->width, list.texts[k]);
-        if (j == DADL_NOWHERE) {
-            dadl_add_text(cx, &head->unmatched, list.texts[k]);
-            continue;
-        }
-        head->categorical =
-            head->categorical ? head->categorical : DADL_NEW(cx, bool, reader->width);
-        head->categorical[j] = true;
-    }
-}
-
 dadl_reader *dadl_open_table(dadl_context *cx, const char *path, const dadl_read_options *options)
 {
     dadl_reader *reader = DADL_NEW(cx, dadl_reader, 1);
@@ -217,13 +173,14 @@ dadl_reader *dadl_open_table(dadl_context *cx, const char *path, const dadl_read
     if (reader->labels && reader->rows && reader->rows != reader->label_count) {
         dadl_miscounted(cx, reader, dadl_format(cx, "%zu", reader->rows));
     }
-    add_marks(cx, reader,
-              &(dadl_layout){reader->width, head->columns, .positions = head->positions,
-                             .missing = options->missing});
+    dadl_add_marks(cx, &reader->marks,
+                   &(dadl_layout){reader->width, head->columns, .positions = head->positions,
+                                  .missing = options->missing},
+                   &reader->head.unmatched);
     if (like) {
-        add_marks(cx, reader, like);
+        dadl_add_marks(cx, &reader->marks, like, &reader->head.unmatched);
     }
-    find_categorical(cx, reader);
-    reader->options.compressed &= reader->by_entries && !reader->mark_count && !head->categorical;
+    dadl_declare_categorical(cx, &reader->head, reader->width, options->categorical);
+    reader->options.compressed &= reader->by_entries && !reader->marks.count && !head->categorical;
     return reader;
 }

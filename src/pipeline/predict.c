@@ -13,9 +13,15 @@
 /* Rows written out at a time, which bounds the memory for wide ones. */
 enum { BLOCK = 1024 };
 
-/* The count of the domains if none has that name. */
+/* The count of the domains if none has that name.  Nameless sources are "source 1" and so on. */
 static size_t domain_named(const dadl_fitted *fitted, const char *name)
 {
+    static const char SOURCE[] = "source ";
+    if (!fitted->names && strncmp(name, SOURCE, strlen(SOURCE)) == 0 &&
+        dadl_is_count(name + strlen(SOURCE))) {
+        const size_t d = strtoul(name + strlen(SOURCE), NULL, 10) - 1;
+        return d < fitted->sources ? d : fitted->sources + fitted->targets;
+    }
     size_t d = fitted->names && *name ? 0 : fitted->sources + fitted->targets;
     while (d < fitted->sources + fitted->targets && strcmp(fitted->names[d], name) != 0) {
         d++;

@@ -55,6 +55,42 @@ CASE(frames, categories_and_gaps_are_found_by_name)
     }
 }
 
+/* The same rows as people type them, with an id beside them; or clean. */
+static dadl_frame *typed(dadl_context *cx, bool clean)
+{
+    dadl_frame *frame = owned(cx, dadl_frame_new("typed", 6));
+    if (clean) {
+        dadl_frame_add_numbers(frame, NULL, 2,
+                               (double[]){1200.5, 1, 30, NAN, NAN, 2, 45, 7, 1900, NAN, NAN, 8});
+    } else {
+        dadl_frame_add_numbers(frame, NULL, 1, (double[]){3, 1, 4, 1, 5, 9});
+        dadl_frame_add_texts(frame, NULL,
+                             (const char *[]){"1,200.5", " 30 ", "NA", "45", "1,900", "lost"}, 0);
+        dadl_frame_add_numbers(frame, NULL, 1, (double[]){1, 45, 2, 7, 45, 8});
+    }
+    dadl_frame_set_labels(frame, FRUIT);
+    return frame;
+}
+
+CASE(frames, cells_are_read_as_a_files_and_the_model_remembers_how)
+{
+    double expected[6][2];
+    double found[6][2];
+    dadl_classifier *c = fitted(cx, "logistic", typed(cx, true));
+    EXPECT_OK(c, dadl_predict_frame(c, typed(cx, true), NULL, NULL, *expected, NULL));
+    dadl_frame *frame = typed(cx, false);
+    EXPECT_FAILURE(c, dadl_fit_frames(c, &frame, 1, NULL), "'lost' is not a number");
+    EXPECT_OK(c, dadl_set_option(c, "ignore", "1"));
+    EXPECT_OK(c, dadl_set_option(c, "missing", "lost,3=45"));
+    EXPECT_OK(c, dadl_fit_frames(c, &frame, 1, NULL));
+    EXPECT_OK(c, dadl_set_option(c, "ignore", NULL));
+    EXPECT_OK(c, dadl_set_option(c, "missing", NULL));
+    EXPECT_OK(c, dadl_predict_frame(c, frame, NULL, NULL, *found, NULL));
+    cr_expect_arr_eq(found, expected, sizeof found);
+    EXPECT_OK(c, dadl_set_option(c, "ignore", "4"));
+    EXPECT_FAILURE(c, dadl_fit_frames(c, &frame, 1, NULL), "'4'");
+}
+
 CASE(frames, sparse_rows_score_as_dense_ones_do)
 {
     dadl_frame *both[] = {owned(cx, dadl_frame_new("a", 6)), owned(cx, dadl_frame_new("b", 6))};
