@@ -13,11 +13,12 @@ from ctypes import POINTER
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
+from numpy.typing import NDArray
+
 from . import _library as c
-from ._classifier import Classifier, setting_of
-from ._coding import count_of
-from ._frames import text_of
-from ._problem import Problem, seed_of
+from ._labels import classes_of, own_labels
+from ._options import READING, configure, count_of, setting_of
+from ._problem import Problem
 
 
 class Standing(NamedTuple):
@@ -126,24 +127,32 @@ def _read(struct: Any, names: Iterable[str]) -> dict[str, Any]:
             if name in names and kind in convert}
 
 
+def _posed(problem: Problem, options: dict[str, Any]) -> tuple[c.Handle, NDArray[Any]]:
+    """A handle with these options, and the problem's labels."""
+    labels = own_labels(problem, options.get("unlabelled"))
+    return configure(c.Handle(), options, problem.sources[0].table.names), labels
+
+
 def compare(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: Any = None,
-            target: Any = None, methods: Sequence[str] | None = None, rows: int = 500,
-            budget: float = 60, random_state: Any = 1, **parameters: Any) -> Comparison:
+            target: Any = None, groups: Any = None, methods: Sequence[str] | None = None,
+            rows: int = 500, budget: float = 60, **parameters: Any) -> Comparison:
     """Runs methods on the same folds of the target's labelled rows, and recommends one.
 
     The data is as for `Classifier.fit`.  A domain gives at most about `rows` labelled rows and as
-    many others, and the call takes at most about `budget` seconds.  A parameter is set in every
-    method that has it or, written as in ``sddl__atoms=4``, in one.
+    many others, and the call takes at most about `budget` seconds.  Parameters are those of
+    `Classifier`.  A method's own is set in every method that has it or, written as in
+    ``sddl__atoms=4``, in one.
     """
-    handle = c.Handle()
-    handle.set_option("seed", str(seed_of(random_state)))
+    options = {name: parameters.pop(name) for name in ("shares", "random_state", *READING)
+               if name in parameters}
+    problem = Problem(X, y, sample_domain, source, target, groups)
+    handle, _ = _posed(problem, options)
     names = methods if methods is None or isinstance(methods, str) else ",".join(methods)
     settings = (f"{key.replace('__', '.')}={setting_of(v)}" for key, v in parameters.items())
-    problem = Problem(X, y, sample_domain, source, target)
     result = POINTER(c.Comparison)()
-    handle.call("compare", *problem.arguments(handle), None if names is None else c.encoded(names),
-                c.encoded(" ".join(settings)), count_of("rows", rows), float(budget),
-                ctypes.byref(result))
+    handle.call("compare", *problem.frames_with_one_target(),
+                None if names is None else c.encoded(names), c.encoded(" ".join(settings)),
+                count_of("rows", rows), float(budget), ctypes.byref(result))
     comparison = Comparison(**_read(result.contents, [f.name for f in fields(Comparison)]))
     comparison.extend(
         Standing(control=bool(s.traits & c.TRAIT_CONTROL), **_read(s, Standing._fields))
@@ -152,22 +161,22 @@ def compare(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: 
 
 
 def diagnose(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: Any = None,
-             target: Any = None, random_state: Any = 1) -> Diagnosis:
+             target: Any = None, groups: Any = None, **parameters: Any) -> Diagnosis:
     """How well the domains can be told apart, what moved, and the target's likely class shares.
 
-    The data is as for `Classifier.fit`.
+    The data is as for `Classifier.fit`, and the parameters are those of `Classifier`.
     """
-    handle = Classifier(random_state=random_state)._configured()
-    problem = Problem(X, y, sample_domain, source, target)
+    problem = Problem(X, y, sample_domain, source, target, groups)
+    handle, labels = _posed(problem, parameters)
     result = POINTER(c.Diagnosis)()
-    handle.call("diagnose", *problem.arguments(handle), ctypes.byref(result))
+    handle.call("diagnose", *problem.frames_with_one_target(), ctypes.byref(result))
     found = result.contents
     diagnosis = Diagnosis(**_read(found, [f.name for f in fields(Diagnosis)]))
-    own = dict(zip(map(text_of, problem.classes), problem.classes.tolist()))
-    for k, name in enumerate(c.decoded(found.classes[:found.class_count])):
-        diagnosis.source_shares[own[name]] = found.source_shares[k]
-        diagnosis.shares[own[name]] = found.shares[k] if found.shares else math.nan
-        diagnosis.cautious_shares[own[name]] = found.cautious_shares[k]
+    classes = classes_of(c.decoded(found.classes[:found.class_count]), labels)
+    for k, label in enumerate(classes.tolist()):
+        diagnosis.source_shares[label] = found.source_shares[k]
+        diagnosis.shares[label] = found.shares[k] if found.shares else math.nan
+        diagnosis.cautious_shares[label] = found.cautious_shares[k]
     diagnosis.moved = [MovedColumn(**_read(m, MovedColumn._fields))
                        for m in c.until_null(found.moved)]
     diagnosis.given, diagnosis.adapted = (

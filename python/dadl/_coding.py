@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 import ctypes
-import operator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._frames import dense
 from ._library import Data, Handle
-from ._problem import seed_of
+from ._options import count_of, seed_of
+from ._tables import dense
 
 
 def _view(x: NDArray[np.float64]) -> Any:
     return ctypes.byref(Data(x.ctypes.data, *x.shape))
-
-
-def count_of(name: str, value: int) -> int:
-    if not 1 <= operator.index(value) < 2**32:
-        raise ValueError(f"{name} is {value}, but must be from 1 to {2**32 - 1}")
-    return operator.index(value)
 
 
 def _code(solver: str, X: Any, dictionary: Any, strength: float) -> NDArray[np.float64]:

@@ -6,14 +6,19 @@ A struct that the library hands out by pointer is declared only as far as it is 
 from __future__ import annotations
 
 import ctypes
+import os
+import re
+import sys
 import threading
 import warnings
 from collections.abc import Generator, Iterable
+from contextlib import ExitStack
 from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint, c_ulong, c_void_p
 from functools import lru_cache
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 Texts = POINTER(c_char_p)
 
@@ -22,12 +27,20 @@ class DataWarning(UserWarning):
     """A reason to doubt the data or the answers."""
 
 
+def warn(text: str) -> None:
+    """Warns at the line that called this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(text, DataWarning, stacklevel=level)
+
+
 class Data(ctypes.Structure):
     _fields_ = [("values", c_void_p), ("rows", c_size_t), ("columns", c_size_t), ("labels", Texts)]
 
 
 class DomainInfo(ctypes.Structure):
-    _fields_ = [("column_count", c_size_t), ("columns", Texts)]
+    _fields_ = [("column_count", c_size_t), ("columns", Texts), ("name", c_char_p)]
 
 
 class ModelInfo(ctypes.Structure):
@@ -39,6 +52,8 @@ class ModelInfo(ctypes.Structure):
         ("calibrated", c_int),
         ("source_count", c_size_t),
         ("domains", POINTER(POINTER(DomainInfo))),
+        ("parts", c_void_p),
+        ("target_count", c_size_t),
     ]
 
 
@@ -58,6 +73,18 @@ class MethodInfo(ctypes.Structure):
 
 def _all(kind: Any, names: str) -> list[tuple[str, Any]]:
     return [(name, kind) for name in names.split()]
+
+
+class Phrase(ctypes.Structure):
+    _fields_ = _all(c_char_p, "words option value")
+
+
+class Message(ctypes.Structure):
+    _fields_ = [
+        ("level", c_int),
+        *_all(c_char_p, "code place text"),
+        ("phrases", POINTER(POINTER(Phrase))),
+    ]
 
 
 class Standing(ctypes.Structure):
@@ -110,6 +137,7 @@ class Diagnosis(ctypes.Structure):
     ]
 
 
+NOTE, WARNING, ERROR = range(3)
 CAUSE_MEMORY = 2
 TRAIT_CONTROL = 2
 TRAIT_SHARED_SPACE = 64
@@ -121,21 +149,20 @@ P, N = c_void_p, c_size_t
 SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result's type, then the arguments'
     "new": (P,),
     "free": (None, P),
-    "error": (c_char_p, P),
     "error_cause": (c_int, P),
-    "warning_at": (c_char_p, P, N),
-    "note_at": (c_char_p, P, N),
+    "message_at": (POINTER(Message), P, N),
     "on_progress": (None, P, P, P),
     "frame_new": (P, c_char_p, N),
     "frame_free": (None, P),
-    "frame_add_numbers": (None, P, P, N, P),
     "frame_lend_numbers": (None, P, P, N, P),
     "frame_add_texts": (None, P, c_char_p, P, c_int),
     "frame_add_sparse": (None, P, P, N, P, P, P),
     "frame_set_labels": (None, P, P),
     "frame_set_weights": (None, P, P),
+    "frame_set_groups": (None, P, P),
+    "frame_set_domains": (None, P, P),
     "set_option": (c_int, P, c_char_p, c_char_p),
-    "fit_frames": (c_int, P, P, N, P),
+    "fit_domains": (c_int, P, P, N, P, N),
     "predict_frame": (c_int, P, P, P, P, P, P),
     "embed_frame": (c_int, P, P, N, P, P),
     "compare": (c_int, P, P, N, P, c_char_p, c_char_p, N, c_double, P),
@@ -182,6 +209,47 @@ def until_null(pointers: Any) -> list[Any]:
     return [p.contents for p in takewhile(bool, (pointers[i] for i in count()))]
 
 
+# The options that an argument of another name stands for.
+ARGUMENTS = {"seed": "random_state", "label": "y", "label-file": "y", "group": "groups",
+             "domain": "sample_domain", "as": "sample_domain", "to": "target"}
+
+
+def _literal(text: str) -> str:
+    """A number or a truth value as it is, and other text in quotes."""
+    if text in ("true", "false"):
+        return text.title()
+    return text if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*[1-9])?(e[-+]?\d+)?", text) else repr(text)
+
+
+def spelt(option: str, value: str | None) -> str:
+    """An option of a message as a Python argument."""
+    name = ARGUMENTS.get(option, option)
+    if value is None:
+        return "a keyword argument" if option == "set" else f"`{name}`"
+    key, _, setting = value.partition("=")
+    if option == "set":
+        return f"{key}={_literal(setting)}"
+    if option == "decimal":
+        return f"decimal={value!r}"
+    values = (setting if option == "search" else value).split(",")
+    if option in ("ignore", "categorical"):  # a number there counts from 1, as its text does
+        items = ", ".join(map(repr, values))
+    else:
+        items = ", ".join(map(_literal, values))
+    if option == "search":
+        return f"search={{{key!r}: [{items}]}}"
+    return f"{name}={items}" if len(values) == 1 else f"{name}=[{items}]"
+
+
+def _text(message: Any) -> str:
+    pieces = []
+    for phrase in until_null(message.phrases):
+        words, option, value = (None if text is None else decoded([text])[0]
+                                for text in (phrase.words, phrase.option, phrase.value))
+        pieces += [words or "", spelt(option, value) if option else ""]
+    return "".join(pieces)
+
+
 def _watch(raised: list[BaseException]) -> Generator[int, None, None]:
     """The progress callback: cancels once a signal's handler has raised, as Ctrl-C's does.
 
@@ -211,7 +279,13 @@ class Handle:
         self.lock = threading.RLock()
         self._free = lib.dadl_free  # the module may be gone when the interpreter ends
         if model is not None:
-            self.call("from_bytes", model, len(model), warn=False)
+            self.shared().call("from_bytes", model, len(model), quiet=True)
+
+    def shared(self) -> Handle:
+        """Says that other threads may now reach the handle."""
+        with _forking:
+            _shared.add(self)
+        return self
 
     def __del__(self) -> None:
         self._free(self.pointer)
@@ -222,7 +296,7 @@ class Handle:
             self.call("to_bytes", ctypes.byref(start), ctypes.byref(size))
             return Handle, (ctypes.string_at(start, size.value),)
 
-    def call(self, name: str, *arguments: Any, warn: bool = True) -> None:
+    def call(self, name: str, *arguments: Any, quiet: bool = False) -> None:
         """Calls dadl_<name>, and turns its warnings and its failure into Python's."""
         raised: list[BaseException] = []
         callback = None
@@ -235,24 +309,45 @@ class Handle:
             failed = getattr(lib, f"dadl_{name}")(self.pointer, *arguments)
             if raised:
                 raise raised.pop()
-            for text in self.remarks("warning") if warn else ():
-                warnings.warn(text, DataWarning, stacklevel=3)
+            for text in () if quiet else self.messages(WARNING):
+                warn(text)
             if failed:
                 short = lib.dadl_error_cause(self.pointer) == CAUSE_MEMORY
-                message, = decoded([lib.dadl_error(self.pointer)])
+                message = " ".join(self.messages(ERROR)) or "out of memory"
                 raise MemoryError(message) if short else ValueError(message)
 
     def set_option(self, name: str, value: str) -> None:
         self.call("set_option", encoded(name), encoded(value))
 
-    def remarks(self, kind: str) -> list[str]:
-        """The last call's texts of a kind, "note" or "warning"."""
-        at = getattr(lib, f"dadl_{kind}_at")
-        return decoded(takewhile(lambda t: t is not None, (at(self.pointer, i) for i in count())))
+    def messages(self, level: int) -> list[str]:
+        """The last call's texts of a level, with their remedies as Python's arguments."""
+        found = takewhile(bool, (lib.dadl_message_at(self.pointer, i) for i in count()))
+        return [_text(m.contents) for m in found if m.contents.level == level]
 
     @property
     def model(self) -> Any:
         return lib.dadl_describe_model(self.pointer).contents
+
+
+# A child has only the thread that forked.  Another thread's call would never end there, and would
+# leave its classifier locked and half written.  So a fork waits for the calls on shared handles.
+_forking = threading.RLock()
+_shared: WeakSet[Handle] = WeakSet()
+_held = threading.local()
+
+
+def _before_fork() -> None:
+    _held.locks = ExitStack()
+    _held.locks.enter_context(_forking)
+    for handle in list(_shared):
+        _held.locks.enter_context(handle.lock)
+
+
+def _after_fork() -> None:
+    _held.locks.close()
+
+
+os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
 
 
 @lru_cache(maxsize=None)

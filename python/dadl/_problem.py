@@ -1,194 +1,170 @@
-"""From the two ways of giving domains to the sources and the target of dadl_fit_frames().
+"""From the two ways of giving domains to the frames of one problem.
 
-One is skada's: all rows in X, with negative entries of sample_domain for the target.  The other is
-a table for each domain, whose columns may then differ.
+One is skada's: all rows in X, and each one's domain in sample_domain.  The other is a table for
+each domain, whose columns may then differ.
 """
 
 from __future__ import annotations
 
 import ctypes
-import numbers
-import sys
-import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils import check_random_state, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
 
-from ._frames import Frame, TextArray, checked, pick, text_of
-from ._library import DataWarning, Handle
-
-Mask = NDArray[np.bool_]
+from ._tables import Coded, Frame, Rows, Table, are_numbered, is_number, text_of
 
 
-def labels_of(y: Any) -> NDArray[Any]:
-    """One label a row.  In a list, NaN must not turn into the text "nan" beside other texts."""
-    if isinstance(y, (list, tuple)) and len({isinstance(label, str) for label in y}) > 1:
-        y = np.array(y, dtype=object)
-    elif hasattr(y, "to_numpy") and not isinstance(getattr(y, "dtype", None), np.dtype):
-        y = y.astype(object).to_numpy() if y.ndim == 1 else y.to_numpy()
-    y = np.asarray(y)
-    result: NDArray[Any] = y if y.ndim == 1 else column_or_1d(y, warn=True)
-    return result
+def is_one(value: Any) -> bool:
+    """Whether this is a single name or number, and no collection."""
+    return isinstance(value, (str, bytes)) or is_number(value)
 
 
-def is_blank(y: NDArray[Any]) -> Mask:
-    """Whether each label is NaN, None, pandas's NA or empty."""
-    blank: Any = np.zeros(len(y), bool)
-    if y.dtype == object:
-        pandas = sys.modules.get("pandas")
-        blank = pandas.isna(y) if pandas else np.array([v is None or v != v for v in y], bool)
-        blank[~blank] = y[~blank] == ""
-    elif y.dtype.kind in "fU":
-        blank = np.isnan(y) if y.dtype.kind == "f" else y == ""
-    return np.asarray(blank, bool)
+def listed(value: Any) -> list[Any]:
+    return [value] if is_one(value) else list(value)
 
 
-def is_minus_one(y: NDArray[Any]) -> Mask:
-    """NumPy makes -1 a text in an array of texts."""
-    found = np.zeros(len(y), bool)
-    given = ~is_blank(y)
-    if y.dtype.kind in "ifO":
-        found[given] = y[given] == -1
-    if y.dtype.kind in "UO":
-        found[given] |= y[given] == "-1"
-    return found
+def one_a_row(what: str, entries: Any, rows: int) -> Any:
+    if entries is not None and len(entries) != rows:
+        raise ValueError(f"found inconsistent numbers of samples: {rows} rows and {len(entries)} "
+                         f"entries of {what}")
+    return entries
 
 
-def plain(labels: NDArray[Any]) -> NDArray[Any]:
-    """Numbers that were held as objects, for the sake of gaps, in their own type."""
-    if labels.dtype == object and all(isinstance(v, (numbers.Real, np.bool_)) for v in labels):
-        return np.array(labels.tolist())
-    return labels
-
-
-def domains_of(sample_domain: Any, x: Any) -> NDArray[Any]:
-    domains = np.asarray(sample_domain)
-    if domains.ndim == 0:
-        domains = np.full(x.shape[0], domains)
-    if domains.shape != x.shape[:1] or domains.dtype.kind not in "if" or np.any(domains % 1 != 0):
-        raise ValueError("sample_domain must give each row a whole number of a signed type: "
-                         "negative for the target, and 0 or more for a source")
+def domains_of(sample_domain: Any, rows: int) -> Coded:
+    """Each row's domain, from one for all rows or one for each."""
+    if is_one(sample_domain) or getattr(sample_domain, "ndim", 1) == 0:
+        return Coded(np.array([sample_domain]), np.zeros(rows, np.intp))
+    domains: Coded = one_a_row("sample_domain", Coded.of(sample_domain), rows)
+    if np.any(domains.codes < 0):
+        raise ValueError(f"sample_domain[{np.argmin(domains.codes)}] is a gap; give each row a "
+                         "domain, or leave the row out")
     return domains
 
 
-def seed_of(random_state: Any) -> int:
-    if isinstance(random_state, numbers.Integral) and 0 <= int(random_state) < 2**32:
-        return int(random_state)
-    return int(check_random_state(random_state).randint(2**31))
+def are_signed(domains: Coded) -> bool:
+    """Whether domains are skada's whole numbers, of which the negative ones are targets."""
+    return domains.values.dtype.kind in "if" and not np.any(domains.values % 1)
 
 
 @dataclass
 class Domain:
-    name: str
-    x: Any
-    y: NDArray[Any] | None
-    weights: NDArray[np.float64] | None = None
+    name: str  # what sample_domain calls it
+    place: str  # what messages call it
+    is_target: bool
+    table: Table
+    y: Coded | None
+    weights: NDArray[np.float64] | None
+    groups: Coded | None
 
     @classmethod
-    def of(cls, name: str, x: Any, y: Any = None, weights: Any = None) -> Domain:
-        domain = cls(name, checked(x), None if y is None else labels_of(y))
+    def of(cls, name: str, place: str, is_target: bool, x: Any, y: Any = None, weights: Any = None,
+           groups: Any = None) -> Domain:
+        table = Table.of(x)
+        y, groups = (None if cells is None else Coded.of(cells) for cells in (y, groups))
         if weights is not None:
-            domain.weights = np.ascontiguousarray(weights, np.float64)
-            if domain.weights.shape != domain.x.shape[:1]:
-                raise ValueError(f"{name} has {domain.x.shape[0]} rows, but weights of the shape "
-                                 f"{domain.weights.shape}; give a weight a row")
-        if domain.y is not None and len(domain.y) != domain.x.shape[0]:
-            raise ValueError(f"{name} has inconsistent numbers of samples: {domain.x.shape[0]} "
-                             f"rows and {len(domain.y)} labels")
-        return domain
+            weights = np.ascontiguousarray(weights, np.float64).ravel()
+        for what, entries in ("y", y), ("weights", weights), ("groups", groups):
+            one_a_row(f"{what} for {place}", entries, table.rows)
+        return cls(name, place, is_target, table, y, weights, groups)
 
-    def part(self, name: str, chosen: Mask) -> Domain:
-        rows = np.flatnonzero(chosen)
-        return Domain(name, pick(self.x, rows), None if self.y is None else self.y[rows])
+    def part(self, name: str, is_target: bool, rows: Rows) -> Domain:
+        sides: list[Any] = [self.y, self.weights, self.groups]
+        return Domain(name, f"domain {name}", is_target, self.table[rows],
+                      *(None if side is None else side[rows] for side in sides))
+
+
+def _apart(role: str, given: Any) -> list[Domain]:
+    """The domains in an argument `source` or `target`.  Nameless ones count 1, 2 or -1, -2."""
+    is_target = role == "target"
+    sign = -1 if is_target else 1
+    if isinstance(given, Mapping):
+        entries = [(text_of(name), f"{role}[{name!r}]", entry) for name, entry in given.items()]
+    elif isinstance(given, list) and all(
+            len(getattr(e[0] if isinstance(e, tuple) and e else e, "shape", ())) == 2
+            or not is_target for e in given):  # a target may also be a list of rows
+        entries = [(str(sign * (d + 1)), f"{role}[{d}]", entry) for d, entry in enumerate(given)]
+    else:
+        entries = [(str(sign), role, given)]
+    domains = []
+    for name, place, entry in entries:
+        parts = entry if isinstance(entry, tuple) else (entry,)
+        if not (1 if is_target else 2) <= len(parts) <= 4:
+            raise ValueError(f"{role} must be a tuple (X, y), which weights and groups may follow, "
+                             "or a list or dict of such tuples")
+        domains.append(Domain.of(name, place, is_target, *parts))
+    return domains
+
+
+def _divided(rows: Domain, sample_domain: Any, target: Any) -> list[Domain]:
+    domains = domains_of(sample_domain, rows.table.rows)
+    names = [text_of(value) for value in domains.values]
+    choice = ", ".join(map(repr, domains.values.tolist()[:8])) + ", ..." * (len(names) > 8)
+    if target is None and not are_signed(domains):
+        raise ValueError(f"sample_domain holds names ({choice}); say with target= which of them to "
+                         "adapt to, or target=[] for none")
+    if target is None:
+        targets = [text_of(value) for value in domains.values if value < 0]
+    elif len(getattr(target, "shape", ())) < 2 and all(map(is_one, listed(target))):
+        targets = [text_of(value) for value in listed(target)]
+    else:
+        raise ValueError("give the target's rows in X, with sample_domain, or as target, but not "
+                         "both")
+    for name in set(targets) - set(names):
+        raise ValueError(f"no row is of the target {name!r}; sample_domain has {choice}")
+    order = np.argsort(np.abs(domains.values) if are_signed(domains) else names, kind="stable")
+    return [rows.part(names[d], names[d] in targets, np.flatnonzero(domains.codes == d))
+            for d in order]
 
 
 class Problem:
-    """The frames of one problem, and its classes in their own type."""
+    """The domains that the arguments of `fit` describe."""
 
-    def __init__(self, X: Any, y: Any, sample_domain: Any, source: Any, target: Any) -> None:
-        self.source_ids: list[int] | None = None
+    def __init__(self, X: Any, y: Any, sample_domain: Any, source: Any, target: Any,
+                 groups: Any) -> None:
+        self.packed = sample_domain is not None
         if source is not None:
-            if any(given is not None for given in (X, y, sample_domain)):
-                raise ValueError("give the sources as X and y, or as source, but not both")
-            self.sources = self._listed(source)
+            if any(given is not None for given in (X, y, sample_domain, groups)):
+                raise ValueError("give the sources as X, y and groups, or as source, but not both")
+            domains = _apart("source", source)
         elif X is None or y is None:
             raise ValueError("dadl requires y to be passed, but the target y is None; give X and "
                              "y, or source=(X, y)")
         else:
-            self.sources = [Domain.of("X", X, y)]
-        self.target = None
-        if target is not None:
-            if sample_domain is not None:
-                raise ValueError("give the target by sample_domain, or as target, but not both")
-            self.target = Domain.of("target", *(target if isinstance(target, tuple) else [target]))
-        elif sample_domain is not None:
-            self._divide(self.sources[0], domains_of(sample_domain, self.sources[0].x))
-        elif any(s.y is not None and is_blank(s.y).any() for s in self.sources):
-            raise ValueError("Input y contains NaN or an empty label; to learn from unlabelled "
-                             "rows, make them the target with sample_domain")
-        self._frames = self._make_frames()
-        if (target is None and sample_domain is None and len(self.classes) > 2
-                and is_minus_one(self.classes).any()):
-            warnings.warn("with no target, the label -1 is a class; if it marks the target's "
-                          "unlabelled rows, pass sample_domain", DataWarning, stacklevel=3)
+            domains = [Domain.of("1", "X", False, X, y, None, groups)]
+        if self.packed:
+            domains = _divided(domains[0], sample_domain, target)
+        elif target is not None:
+            if is_one(target):
+                raise ValueError(f"target={target!r} names a domain; give sample_domain too")
+            domains += _apart("target", target)
+        self.sources = [d for d in domains if not d.is_target]
+        self.targets = [d for d in domains if d.is_target]
+        self.domains = self.sources + self.targets
+        if not self.sources:
+            raise ValueError("there is no source; give some rows a domain that is not the target's")
+        if len({d.name for d in domains}) < len(domains):
+            raise ValueError("a source and a target have the same name; give each its own")
+        if len({frozenset(d.table.names or ()) for d in domains}) > 1:
+            for d in domains:  # mere numbers are then positions
+                d.table.names = None if are_numbered(d.table.names or ()) else d.table.names
 
-    @staticmethod
-    def _listed(source: Any) -> list[Domain]:
-        pairs = [source] if isinstance(source, tuple) else source
-        if not (isinstance(pairs, list) and pairs
-                and all(isinstance(pair, tuple) and len(pair) in (2, 3) for pair in pairs)):
-            raise ValueError("source must be a tuple (X, y) or (X, y, weights), or a list of those")
-        return [Domain.of(f"source[{d}]", *pair) for d, pair in enumerate(pairs)]
-
-    def _divide(self, rows: Domain, domains: NDArray[Any]) -> None:
-        self.source_ids = [int(d) for d in np.unique(domains) if d >= 0]
-        if not self.source_ids:
-            raise ValueError("sample_domain has no source; give some rows a domain of 0 or more")
-        self.sources = [rows.part(f"domain {d}", domains == d) for d in self.source_ids]
-        self.target = rows.part("target", domains < 0) if np.any(domains < 0) else None
-
-    def _labelled(self, domain: Domain, y: NDArray[Any]) -> Mask:
-        if domain is not self.target:
-            return ~is_blank(y)
-        marked = is_minus_one(y)
-        labelled = ~is_blank(y) & ~marked
-        if marked.any() and labelled.any() and any(
-                s.y is not None and is_minus_one(s.y).any() for s in self.sources):
-            warnings.warn("-1 is a class in a source, but means 'no label' in the target; give "
-                          "that class another name", DataWarning, stacklevel=5)
-        return labelled
-
-    def _make_frames(self) -> list[Frame]:
-        domains = self.sources + ([self.target] if self.target else [])
-        masks = [None if d.y is None else self._labelled(d, d.y) for d in domains]
-        given = [None if d.y is None else plain(d.y[m]) for d, m in zip(domains, masks)]
-        known = [labels for labels in given if labels is not None and len(labels)]
-        if not known:
-            raise ValueError("no row has a label; a source needs them")
-        if len({labels.dtype.kind in "biuf" for labels in known}) > 1 or any(
-                len(set(map(type, labels))) > 1 and not all(isinstance(v, str) for v in labels)
-                for labels in known if labels.dtype == object):
-            raise ValueError("the labels mix numbers and texts; give them all one type")
-        self.classes = np.unique(np.concatenate(known))
-        if self.classes.dtype.kind not in "biuUS":  # repeated, lest they be taken for ids
-            check_classification_targets(self.classes.repeat(3))
-        frames = []
-        for domain, mask, labels in zip(domains, masks, given):
-            texts = None
-            if labels is not None and len(labels):
-                codes = np.full(domain.x.shape[0], -1)
-                codes[mask] = np.searchsorted(self.classes, labels)
-                texts = TextArray(map(text_of, self.classes), codes)
-            frames.append(Frame(domain.name, domain.x, texts, domain.weights))
-        return frames
-
-    def arguments(self, handle: Handle) -> tuple[Any, int, Frame | None]:
-        """For a call on this handle: the sources, their number, and the target."""
-        handle.set_option("unlabelled", "")  # every label that is left is a class
+    def frames(self) -> tuple[Any, int, Any, int]:
+        """The sources and the targets, each as an array of frames and its length."""
+        self._frames = []  # they must outlive the call
+        for d in self.domains:
+            self._frames.append(Frame(
+                d.place, d.table, labels=d.y if d.y is not None and len(d.y.values) else None,
+                weights=d.weights, groups=d.groups, domains=domains_of(d.name, d.table.rows)))
         count = len(self.sources)
-        sources = (ctypes.c_void_p * count)(*(f._as_parameter_ for f in self._frames[:count]))
-        return sources, count, self._frames[count] if self.target else None
+        sources, targets = ((ctypes.c_void_p * len(part))(*(f._as_parameter_ for f in part))
+                            for part in (self._frames[:count], self._frames[count:]))
+        return sources, len(sources), targets, len(targets)
+
+    def frames_with_one_target(self) -> tuple[Any, int, Any]:
+        if len(self.targets) > 1:
+            raise ValueError("there are several targets; ask about one at a time")
+        sources, count, targets, _ = self.frames()
+        return sources, count, targets[0] if self.targets else None

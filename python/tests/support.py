@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 ROOT = Path(__file__).parents[2]
+masked_array: Any = np.ma.array  # which older NumPy leaves untyped
 
 
 def shifted(rows: int = 90, seed: int = 0) -> tuple[Any, Any, Any, Any]:

@@ -108,7 +108,7 @@ def test_score_counts_only_what_has_a_label() -> None:
 
 
 def test_skadas_splitters_scorers_and_pipelines() -> None:
-    skada: Any = pytest.importorskip("skada")
+    skada: Any = pytest.importorskip("skada", reason="needs skada, which only pip installs")
     X, y, domain = packed()
     _, ys, xt, yt = shifted()
     scorers = pytest.importorskip("skada.metrics")

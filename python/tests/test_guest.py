@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -62,13 +63,52 @@ def test_threads_may_share_a_model() -> None:
 
 def accuracy(seed: int) -> float:
     xs, ys, xt, yt = shifted(600, seed)
-    return dadl.Classifier().fit(xs, ys, target=xt).score(xt, yt)
+    return float(dadl.Classifier().fit(xs, ys, target=xt).score(xt, yt))
 
 
 def test_a_forked_child_fits_too() -> None:
     here = accuracy(0)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(accuracy, (0,)).get(timeout=120) == here
+
+
+def test_a_child_forked_during_a_call_can_use_the_model() -> None:
+    xs, ys, _, _ = shifted()
+    model = dadl.Classifier("forest").fit(xs, ys)
+    busy = threading.Thread(target=model.predict, args=(np.tile(xs, (1000, 1)),))
+    busy.start()
+    while busy.is_alive() and model._handle.lock.acquire(blocking=False):
+        model._handle.lock.release()
+        time.sleep(0.001)
+    assert busy.is_alive()
+    child = os.fork()
+    if child == 0:
+        signal.alarm(60)
+        try:
+            os._exit(int(model.score(xs, ys) < 0.9))
+        finally:
+            os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
+    busy.join()
+    assert model.score(xs, ys) > 0.9
+
+
+@pytest.mark.whole("needs the wheel")
+def test_the_wheels_openblas_lives_beside_numpys() -> None:
+    """Each has its own threads, and each gives the same numbers while the other works."""
+    def pools(ours: bool) -> list[int]:
+        return [pool["num_threads"] for pool in threadpool_info()
+                if pool["user_api"] == "blas" and ("dadl.libs" in pool["filepath"]) == ours]
+
+    xs, ys, xt, _ = shifted(1500)
+    a = np.random.default_rng(0).normal(size=(300, 300))
+    with threadpool_limits(2), ThreadPoolExecutor(1) as pool:
+        assert set(pools(True)) == set(pools(False)) == {2}
+        product, alone = a @ a, dadl.Classifier().fit(xs, ys, target=xt).predict_proba(xt)
+        fitting = pool.submit(dadl.Classifier().fit, xs, ys, target=xt)
+        while not fitting.done():
+            assert np.array_equal(a @ a, product) and set(pools(False)) == {2}
+        assert np.array_equal(fitting.result().predict_proba(xt), alone)
 
 
 def test_a_lack_of_memory_is_a_memory_error() -> None:
