@@ -86,7 +86,7 @@ def test_each_target_has_its_own_map(tmp_path: Path, method: str) -> None:
             assert copy.score(other, YT, sample_domain=domain[-1]) > 0.95
     with pytest.raises(ValueError, match="sample_domain"):
         model.predict(other)
-    with pytest.raises(ValueError, match="Genf"):
+    with pytest.raises(ValueError, match="any of the model's targets, 'Zürich', 'Bern, BE'"):
         model.predict(other, "Genf")
 
 

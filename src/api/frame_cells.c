@@ -5,7 +5,6 @@
 #include "data/marks.h"
 #include "data/names.h"
 #include "data/typed.h"
-#include "io/records.h"
 
 #include <math.h>
 #include <string.h>

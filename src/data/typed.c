@@ -208,3 +208,30 @@ const char *dadl_read_typed(dadl_notation *file, dadl_column_notation *column, c
     }
     return file->decimal ? NULL : doubt(file, column, text, &a);
 }
+
+bool dadl_is_word(const char *cell)
+{
+    double value = 0;
+    return *cell && !dadl_typed_number(cell, 0, &value) && !dadl_means_missing(cell);
+}
+
+static const char NO_BREAK_SPACE[] = "\xC2\xA0";
+
+static size_t space_at(const char *text, size_t size, bool last)
+{
+    if (size >= 1 && strchr(" \t\r\n", text[last ? size - 1 : 0])) {
+        return 1;
+    }
+    return size >= 2 && memcmp(text + (last ? size - 2 : 0), NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
+}
+
+const char *dadl_trim(const char *text, size_t *size)
+{
+    for (size_t space; (space = space_at(text, *size, false)); *size -= space) {
+        text += space;
+    }
+    for (size_t space; (space = space_at(text, *size, true));) {
+        *size -= space;
+    }
+    return text;
+}

@@ -16,6 +16,12 @@ bool dadl_means_missing(const char *text);
 /* Whether a text is a number under this decimal mark, or for 0 under either. */
 bool dadl_typed_number(const char *text, char decimal, double *value);
 
+/* Neither a gap nor a number. */
+bool dadl_is_word(const char *cell);
+
+/* Shortens a text of `*size` bytes by the spaces around it, and returns its new start. */
+const char *dadl_trim(const char *text, size_t *size);
+
 /* What the cells so far have shown of a file, and of one of its columns.  Both start as zero. */
 typedef struct {
     char decimal; /* '.' or ',', once it is known */

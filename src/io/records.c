@@ -7,27 +7,6 @@
 #include <fnmatch.h>
 #include <string.h>
 
-static const char NO_BREAK_SPACE[] = "\xC2\xA0";
-
-static size_t space_at(const char *text, size_t size, bool last)
-{
-    if (size >= 1 && strchr(" \t\r\n", text[last ? size - 1 : 0])) {
-        return 1;
-    }
-    return size >= 2 && memcmp(text + (last ? size - 2 : 0), NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
-}
-
-const char *dadl_trim(const char *text, size_t *size)
-{
-    for (size_t space; (space = space_at(text, *size, false)); *size -= space) {
-        text += space;
-    }
-    for (size_t space; (space = space_at(text, *size, true));) {
-        *size -= space;
-    }
-    return text;
-}
-
 const char **dadl_point_at(dadl_context *cx, dadl_buffer *cells, const char *texts, size_t count)
 {
     cells->size = 0;
@@ -154,12 +133,6 @@ bool dadl_next_record(dadl_context *cx, dadl_records *records, dadl_cell_row *re
     }
     records->done = records->sampled = 0;
     return fetch(cx, records, record);
-}
-
-bool dadl_is_word(const char *cell)
-{
-    double value = 0;
-    return *cell && !dadl_typed_number(cell, 0, &value) && !dadl_means_missing(cell);
 }
 
 /* The first cell that is filled, or "", and how many are, up to 3. */

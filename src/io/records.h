@@ -57,8 +57,7 @@ bool dadl_next_record(dadl_context *cx, dadl_records *records, dadl_cell_row *re
  * it.  If so, they are passed over, and named.  If not, `record` is still good. */
 bool dadl_ends_table(dadl_context *cx, dadl_records *records, dadl_cell_row *record, bool totals);
 
-/* Neither a gap nor a number; and a record's only cell if it is that, or else NULL. */
-bool dadl_is_word(const char *cell);
+/* A record's only cell if it is a word, or else NULL. */
 const char *dadl_lone_word(const dadl_cell_row *record);
 
 /* Whether a record's first cell that is filled is a word such as "Total" or "Mean". */
@@ -70,9 +69,6 @@ void dadl_require_cells(dadl_context *cx, const dadl_records *records, const dad
 
 /* The commonest of some widths (the largest of equals), and how many have it. */
 size_t dadl_commonest(const size_t *widths, size_t count, size_t *votes);
-
-/* Shortens a text of `*size` bytes by the spaces around it, and returns its new start. */
-const char *dadl_trim(const char *text, size_t *size);
 
 /* Points a list, which is kept in `cells`, at the first `count` texts pushed onto `texts`. */
 const char **dadl_point_at(dadl_context *cx, dadl_buffer *cells, const char *texts, size_t count);
