@@ -126,6 +126,9 @@ void dadl_frame_add_sparse(dadl_frame *frame, const char *const *names, size_t c
 void dadl_frame_set_labels(dadl_frame *frame, const char *const *labels);
 void dadl_frame_set_weights(dadl_frame *frame, const double *weights);
 
+/* For regression, under the option "response": each row's number, or NaN if it has none. */
+void dadl_frame_set_responses(dadl_frame *frame, const double *responses);
+
 /* For each row, the patient or unit that it is of, as the option "group" gives for a file; and the
  * name of its domain.  In fitting a frame is one domain, which takes the name of its first row.  In
  * predicting, a row that names a domain of the model, even a source, is taken for one of that.
@@ -161,6 +164,8 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
  * the command's flags, which is also how messages spell them:
  *
  *   fitting   method, seed, shares; set and search, which add up until the method is next set
+ *   numbers   response, which makes the job a regression; set it before the method.  It names a
+ *             file's column, and is any name for a frame in memory
  *   cells     unlabelled, missing, ignore, categorical, decimal
  *   files     format, label, features, keep, transpose (any value), domain, to (several are
  *             separated by newlines), group, weight, sheet, encoding, delimiter, header, skip
@@ -186,6 +191,10 @@ dadl_status dadl_fit_domains(dadl_classifier *classifier, dadl_frame *const *sou
 dadl_status dadl_predict_frame(dadl_classifier *classifier, dadl_frame *frame, size_t *classes,
                                double *confidences, double *probabilities, double *scores);
 
+/* The same for a regression: each row's value, and the ends of its 90 % interval. */
+dadl_status dadl_predict_values(dadl_classifier *classifier, dadl_frame *frame, double *values,
+                                double *lows, double *highs);
+
 /* Rows of a domain in the space that the domains share.  The result lasts until the next call. */
 dadl_status dadl_embed_frame(dadl_classifier *classifier, dadl_frame *frame, size_t domain,
                              const double **coordinates, size_t *width);
@@ -197,6 +206,11 @@ typedef struct {
     size_t class_count;
     const char *const *classes; /* the model's and the frame's together */
     const size_t *confusion;    /* rows by true class, then by predicted class */
+
+    /* Of a regression, which has no classes, and of the above only `rows` and `unlabelled`. */
+    double rmse, mae, bias, r2; /* bias is the mean of predicted less true */
+    double coverage, width;     /* the share of rows within their intervals; their mean width */
+    const double *truth, *predicted; /* of the scored rows; NULL for a classifier */
 } dadl_evaluation;
 
 /* Scores the model on a frame's labelled rows.  The result lasts until the next call. */
@@ -314,6 +328,7 @@ typedef struct {
     const dadl_domain_info *const *domains; /* the sources, then the targets */
     const dadl_part_info *const *parts;     /* ended by NULL */
     size_t target_count;
+    const char *response; /* what a regression predicts, which then has no classes; or NULL */
 } dadl_model_info;
 
 /* NULL if there is no model.  Lasts until the classifier is next fitted, loaded or freed. */
@@ -355,7 +370,8 @@ typedef struct {
     const dadl_parameter_info *const *parameters; /* ended by NULL */
 } dadl_method_info;
 
-/* Every method, ended by NULL.  The list lasts until the next call. */
+/* Every method, or under the option "response" every regressor, ended by NULL.  The list lasts
+ * until the next call. */
 dadl_status dadl_list_methods(dadl_classifier *classifier, const dadl_method_info *const **methods);
 
 /* ---- Sparse coding ----

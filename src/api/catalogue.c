@@ -21,15 +21,15 @@ static const dadl_method_info *describe(dadl_context *cx, const dadl_method *m)
 
 static void list_methods(dadl_context *cx, dadl_classifier *classifier, void *result)
 {
-    (void)classifier;
+    const bool regression = classifier->options.response != NULL;
     dadl_require_argument(cx, result, "methods");
     size_t count = 0;
-    while (dadl_method_at(count)) {
+    while (dadl_method_among(regression, count)) {
         count++;
     }
     const dadl_method_info **methods = DADL_NEW(cx, const dadl_method_info *, count + 1);
     for (size_t i = 0; i < count; i++) {
-        methods[i] = describe(cx, dadl_method_at(i));
+        methods[i] = describe(cx, dadl_method_among(regression, i));
     }
     *(const dadl_method_info *const **)result = methods;
 }

@@ -268,6 +268,25 @@ void dadl_frame_set_weights(dadl_frame *frame, const double *weights)
     dadl_work_on_frame(frame, set_weights, &(addition){frame, .values = weights});
 }
 
+static void set_responses(dadl_context *cx, void *argument)
+{
+    const addition *a = argument;
+    dadl_frame *frame = a->frame;
+    require_in_memory(cx, frame);
+    for (size_t i = 0; a->values && i < frame->rows; i++) {
+        if (isinf(a->values[i])) {
+            dadl_fail(cx, "%s: the response of row %zu is infinite; correct it, or make it NaN",
+                      frame->name, i + 1);
+        }
+    }
+    frame->responses = a->values ? dadl_matrix_of(cx, 1, frame->rows, a->values)->data : NULL;
+}
+
+void dadl_frame_set_responses(dadl_frame *frame, const double *responses)
+{
+    dadl_work_on_frame(frame, set_responses, &(addition){frame, .values = responses});
+}
+
 size_t dadl_frame_rows(const dadl_frame *frame)
 {
     return frame && !frame->failed ? frame->rows : 0;
@@ -339,6 +358,8 @@ dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_options *options,
     table.domains = frame->domains;
     table.groups = frame->groups;
     table.weights = frame->weights;
+    table.values =
+        (purpose.model ? &purpose.model->reading : options)->response ? frame->responses : NULL;
     return dadl_read_in_memory(cx, options, &table, purpose);
 }
 

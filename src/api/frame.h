@@ -25,7 +25,7 @@ struct dadl_frame {
     /* In memory. */
     const dadl_piece *last; /* of the columns added */
     const char **labels, **domains, **groups;
-    const double *weights;
+    const double *weights, *responses;
 
     /* In a file.  Going through this pointer keeps the readers out of the rest of the library. */
     dadl_table (*read)(dadl_context *cx, const dadl_options *options, const dadl_frame *frame,

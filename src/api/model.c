@@ -57,13 +57,14 @@ void dadl_adopt(dadl_context *cx, dadl_classifier *classifier, dadl_bundle *file
     dadl_model_info *info = DADL_NEW(cx, dadl_model_info, 1);
     *info = (dadl_model_info){.method = model->method->name,
                               .settings = model->settings,
-                              .class_count = fitted->classes.count,
+                              .class_count = fitted->reading.response ? 0 : fitted->classes.count,
                               .classes = fitted->classes.names,
                               .calibrated = model->calibrated,
                               .source_count = fitted->sources,
                               .domains = describe_domains(cx, fitted),
                               .parts = describe_parts(cx, file),
-                              .target_count = fitted->targets};
+                              .target_count = fitted->targets,
+                              .response = fitted->reading.response};
     dadl_repeat_messages(cx, fitted);
     classifier->fitted = fitted;
     classifier->file = file;

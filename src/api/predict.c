@@ -16,6 +16,8 @@ typedef struct {
     const size_t **rows;
     size_t *count;
     const dadl_evaluation **evaluation;
+    bool numeric;
+    double *lows, *highs;
 } request;
 
 static void deliver(double *to, const gsl_matrix *from)
@@ -29,6 +31,10 @@ static void predict(dadl_context *cx, dadl_classifier *classifier, void *argumen
 {
     const request *r = argument;
     const dadl_fitted *fitted = dadl_model_of(cx, classifier);
+    if (r->numeric != dadl_is_regression(fitted->classes.count)) {
+        dadl_fail(cx, r->numeric ? "the model predicts classes; call dadl_predict_frame()"
+                                 : "the model predicts a number; call dadl_predict_values()");
+    }
     if (r->data ? r->data->rows == 0 : !dadl_holds_rows(cx, r->frame)) {
         return;
     }
@@ -49,6 +55,8 @@ static void predict(dadl_context *cx, dadl_classifier *classifier, void *argumen
     }
     deliver(r->probabilities, answers.probabilities);
     deliver(r->scores, answers.scores);
+    deliver(r->lows, answers.lows);
+    deliver(r->highs, answers.highs);
     dadl_mind_drift(cx, frame, &routed);
     dadl_leave(cx, mark);
 }
@@ -68,6 +76,14 @@ dadl_status dadl_predict_frame(dadl_classifier *classifier, dadl_frame *frame, s
     return dadl_perform(classifier, predict,
                         &(request){frame, .classes = classes, .confidences = confidences,
                                    .probabilities = probabilities, .scores = scores});
+}
+
+dadl_status dadl_predict_values(dadl_classifier *classifier, dadl_frame *frame, double *values,
+                                double *lows, double *highs)
+{
+    return dadl_perform(
+        classifier, predict,
+        &(request){frame, .scores = values, .numeric = true, .lows = lows, .highs = highs});
 }
 
 static void embed(dadl_context *cx, dadl_classifier *classifier, void *argument)

@@ -149,11 +149,35 @@ static json_t *as_json(dadl_context *cx, const dadl_classifier *classifier,
                      {"confusion", confusion}, {"warnings", dadl_json_list(warnings)});
 }
 
+static void report_values(dadl_context *cx, const dadl_call *call,
+                          const dadl_classifier *classifier, const dadl_evaluation *e)
+{
+    if (dadl_option_text(call, "json")) {
+        const char **warnings = dadl_remarks(cx, classifier, dadl_warning_at, &(size_t){0});
+        dadl_print_json(
+            cx, DADL_JSON({"rmse", dadl_json_number(e->rmse)}, {"mae", dadl_json_number(e->mae)},
+                          {"bias", dadl_json_number(e->bias)}, {"r2", dadl_json_number(e->r2)},
+                          {"coverage", dadl_json_number(e->coverage)},
+                          {"width", dadl_json_number(e->width)}, {"rows", dadl_json_count(e->rows)},
+                          {"unlabelled", dadl_json_count(e->unlabelled)},
+                          {"warnings", dadl_json_list(warnings)}));
+        return;
+    }
+    printf("RMSE: %.4g (%s)\nMAE: %.4g\nbias: %+.4g\nR2: %.3f\ncoverage: %.1f %%, by intervals "
+           "%.4g wide\n",
+           e->rmse, dadl_counted(cx, e->rows, "row"), e->mae, e->bias, e->r2, 100 * e->coverage,
+           e->width);
+}
+
 static void run(dadl_context *cx, dadl_call *call)
 {
     dadl_classifier *classifier = dadl_start_with_model(cx, call);
     const dadl_evaluation *e = NULL;
     dadl_check(cx, classifier, dadl_evaluate(classifier, dadl_open_operand(cx, call), &e));
+    if (e->truth) {
+        report_values(cx, call, classifier, e);
+        return;
+    }
     if (dadl_option_text(call, "json")) {
         dadl_print_json(cx, as_json(cx, classifier, e));
         return;

@@ -16,8 +16,8 @@ static void run(dadl_context *cx, dadl_call *call)
     }
     dadl_check(cx, classifier, dadl_save(classifier, output));
     const dadl_model_info *model = dadl_describe_model(classifier);
-    fprintf(stderr, "saved %s: %s, %zu classes\n", dadl_shown(cx, output), model->method,
-            model->class_count);
+    fprintf(stderr, "saved %s: %s, %s\n", dadl_shown(cx, output), model->method,
+            dadl_what_it_predicts(cx, model));
 }
 
 const dadl_command dadl_command_fit = {

@@ -131,3 +131,9 @@ const dadl_method_info *dadl_method_called(dadl_context *cx, dadl_call *call, co
     }
     return *method;
 }
+
+const char *dadl_what_it_predicts(dadl_context *cx, const dadl_model_info *model)
+{
+    return model->response ? dadl_format(cx, "predicting %s", dadl_listed(cx, &model->response, 1))
+                           : dadl_counted(cx, model->class_count, "class");
+}

@@ -28,4 +28,7 @@ const dadl_method_info *dadl_method_called(dadl_context *cx, dadl_call *call, co
 /* Whether an option goes to a file's frame, and not to the classifier. */
 bool dadl_is_of_a_file(const char *option);
 
+/* "3 classes"; "predicting 'protein'". */
+const char *dadl_what_it_predicts(dadl_context *cx, const dadl_model_info *model);
+
 #endif

@@ -3,6 +3,7 @@
 #include "core/limits.h"
 #include "core/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +31,25 @@ static int byte_order(const void *left, const void *right)
 
 bool dadl_is_labelled(const dadl_table *table, size_t row)
 {
-    return table->labels && table->labels[row] && *table->labels[row];
+    return table->values ? !isnan(table->values[row])
+                         : table->labels && table->labels[row] && *table->labels[row];
+}
+
+double *dadl_values_of(dadl_context *cx, const dadl_table *table)
+{
+    double *values = DADL_NEW(cx, double, dadl_table_rows(table));
+    for (size_t i = 0; i < dadl_table_rows(table); i++) {
+        values[i] = table->values ? table->values[i] : NAN;
+        if (!table->values && dadl_is_labelled(table, i) &&
+            !dadl_parse_number(table->labels[i], &values[i])) {
+            dadl_fail(cx,
+                      "%s: %s %zu: the response '%.40s' is no number; correct it or, if it marks a "
+                      "gap, say " DADL_OPTION_AS("unlabelled", "'%.40s'"),
+                      table->path, table->lines ? "line" : "row",
+                      table->lines ? table->lines[i] : i + 1, table->labels[i], table->labels[i]);
+        }
+    }
+    return values;
 }
 
 /* Where the label is, or belongs. */
@@ -146,10 +165,10 @@ static dadl_domain domain_of(dadl_context *cx, const dadl_table *table, dadl_row
     }
     /* The lists of the labelled rows are picked as those of a domain without features. */
     const dadl_domain lists = {dadl_zeros(cx, rows, 0), .weights = table->weights,
-                               .groups = groups};
+                               .values = table->values, .groups = groups};
     dadl_domain domain = dadl_pick_labelled(cx, &lists, with, labelled);
     size_t *y = DADL_NEW(cx, size_t, labelled);
-    for (size_t k = 0; k < labelled; k++) {
+    for (size_t k = 0; !table->values && k < labelled; k++) {
         y[k] = dadl_class_of(vocabulary, table->labels[with[k]]);
     }
     const dadl_rowset known = some_rows(cx, x, with, labelled);
@@ -183,7 +202,7 @@ dadl_dataset dadl_dataset_of(dadl_context *cx, const dadl_table *tables, size_t 
             dadl_fail(cx, "%s: has no labels, which a source needs", tables[d].path);
         }
     }
-    if (classes.count < 2) {
+    if (classes.count < 2 && !tables->values) {
         dadl_fail(cx, "%s: has only one class, '%.80s'; give rows of at least two classes",
                   tables[0].path, classes.names[0]);
     }

@@ -25,12 +25,17 @@ size_t dadl_class_of(const dadl_vocabulary *vocabulary, const char *label);
 
 bool dadl_is_labelled(const dadl_table *table, size_t row);
 
+/* A table's responses as numbers, with NaN for an unlabelled row.  Fails on a label that is none.
+ */
+double *dadl_values_of(dadl_context *cx, const dadl_table *table);
+
 /* The rows of an encoded table. */
 dadl_rowset dadl_table_rowset(dadl_context *cx, const dadl_table *table);
 
 /* A domain has its table's labelled rows and its others, each in their order.  The problem is
  * sparse if a table is compressed and all have one width.  Fails if a source has no labels, or if
- * there are fewer than two classes. */
+ * there are fewer than two classes.  If the tables have `values` it is a regression, and the one
+ * entry of `classes` is the response's name. */
 dadl_dataset dadl_dataset_of(dadl_context *cx, const dadl_table *tables, size_t sources,
                              size_t targets, dadl_vocabulary classes);
 

@@ -36,6 +36,13 @@ double *dadl_labelled_shares(dadl_context *cx, const dadl_problem *problem, size
     return shares->data;
 }
 
+gsl_matrix *dadl_responses(dadl_context *cx, const dadl_domain *domain, size_t classes)
+{
+    const size_t rows = domain->x->size1;
+    return dadl_is_regression(classes) && rows > 0 ? dadl_matrix_of(cx, rows, 1, domain->values)
+                                                   : dadl_one_hot(cx, domain->y, rows, classes);
+}
+
 static dadl_domain pool(dadl_context *cx, const dadl_domain *domains, size_t count)
 {
     if (count == 1) {

@@ -21,12 +21,20 @@ typedef struct {
 typedef struct {
     const dadl_domain *domains; /* the sources, then the targets; all dense, or all sparse */
     size_t sources;             /* at least 1 */
-    size_t classes;             /* a domain need not have them all */
+    size_t classes;             /* a domain need not have them all; 1 in regression */
     bool histograms;            /* set by dadl_train(): whether the raw rows were histograms */
     const double *shares;       /* the target's class priors, which sum to 1; NULL if unknown */
     bool categories;            /* whether some features indicate categories */
     size_t more_targets;        /* after the first; a method is given one at a time */
 } dadl_problem;
+
+/* In regression all labelled rows are of one class, and have `values`.  So whatever draws, holds
+ * out or pools rows serves both kinds of problem, and scores have one column: the predicted value.
+ */
+static inline bool dadl_is_regression(size_t classes)
+{
+    return classes == 1;
+}
 
 static inline const dadl_domain *dadl_target(const dadl_problem *problem)
 {
@@ -70,6 +78,9 @@ dadl_problem dadl_with_target(dadl_context *cx, const dadl_problem *problem, siz
 /* The class proportions of the labelled rows of domains first .. end - 1, which must have some. */
 double *dadl_labelled_shares(dadl_context *cx, const dadl_problem *problem, size_t first,
                              size_t end);
+
+/* What a least-squares learner fits, rows x classes: the labels one-hot, or the values. */
+gsl_matrix *dadl_responses(dadl_context *cx, const dadl_domain *domain, size_t classes);
 
 /* The sources as one domain; the sources and the target as one.  Widths must be equal.  The
  * result may share memory with the problem. */

@@ -125,6 +125,7 @@ dadl_table dadl_table_pick_rows(dadl_context *cx, const dadl_table *table, const
         part.compressed = dadl_sparse_pick_rows(cx, table->compressed, rows, count);
     }
     part.labels = pick(cx, table->labels, sizeof(char *), rows, count);
+    part.values = pick(cx, table->values, sizeof(double), rows, count);
     part.ids = pick(cx, table->ids, sizeof(char *), rows, count);
 #define PICK(option, list, type) part.list = pick(cx, table->list, sizeof(type), rows, count);
     DADL_SIDE_COLUMNS(PICK)

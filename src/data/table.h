@@ -45,6 +45,7 @@ typedef struct {
     const char **domains;  /* the domain column */
     const char **groups;   /* the patient or unit of a row; "" if it stands alone */
     const double *weights; /* in fitting; none is negative */
+    const double *values;  /* numeric responses, NaN = unlabelled; they overrule `labels` */
     const char **kept;     /* row by row, the cells of the columns to keep, as written */
     dadl_texts kept_names; /* of those columns */
 

@@ -281,21 +281,23 @@ void dadl_check_dataset(dadl_context *cx, const dadl_dataset *data, bool marks_s
     static const struct {
         const char *code;
         check *run;
+        bool of_features;
     } checks[] = {{"twin_labels", twin_labels},
                   {"target_classes", classes_of_no_source},
                   {"placeholder", class_like_placeholder},
                   {"few_labels", classes_without_target_labels},
                   {"continuous", labels_like_measurements},
                   {"lone_label", lone_label},
-                  {"identifier", id_as_feature},
-                  {"sentinel", dadl_sentinel_warning},
-                  {"unrelated", unrelated_columns}};
+                  {"identifier", id_as_feature, true},
+                  {"sentinel", dadl_sentinel_warning, true},
+                  {"unrelated", unrelated_columns, true}};
     const dadl_mark mark = dadl_enter(cx);
-    if (!marks_stated) {
+    const bool classes = !dadl_is_regression(data->problem.classes);
+    if (!marks_stated && classes) {
         refuse_placeholder(cx, data);
     }
     for (size_t i = 0; i < DADL_COUNT(checks); i++) {
-        const char *text = checks[i].run(cx, data);
+        const char *text = classes || checks[i].of_features ? checks[i].run(cx, data) : NULL;
         if (text) {
             dadl_warn(cx, checks[i].code, NULL, "%s", text);
         }

@@ -2,6 +2,7 @@
 
 #include "core/labels.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* More ranges would resolve more, but a few hundred test rows would leave each to chance. */
@@ -50,4 +51,21 @@ dadl_confidence_scores dadl_score_confidence(const size_t *truth, const size_t *
         gap += excess[range];
     }
     return (dadl_confidence_scores){100 * error / (double)rows, 100 * fabs(gap) / (double)rows};
+}
+
+dadl_value_scores dadl_score_values(const double *truth, const double *predicted, size_t rows)
+{
+    const double n = (double)rows;
+    const double mean = gsl_stats_mean(truth, 1, rows);
+    dadl_value_scores s = {0};
+    double spread = 0;
+    for (size_t i = 0; i < rows; i++) {
+        s.rmse = hypot(s.rmse, predicted[i] - truth[i]);
+        s.mae += fabs(predicted[i] - truth[i]) / n;
+        s.bias += (predicted[i] - truth[i]) / n;
+        spread = hypot(spread, truth[i] - mean);
+    }
+    s.r2 = spread > 0 ? 1 - pow(s.rmse / spread, 2) : NAN;
+    s.rmse /= sqrt(n);
+    return s;
 }

@@ -25,4 +25,13 @@ typedef struct {
 dadl_confidence_scores dadl_score_confidence(const size_t *truth, const size_t *predicted,
                                              const double *confidence, size_t rows);
 
+/* Of predicted numbers, in their own units. */
+typedef struct {
+    double rmse, mae;
+    double bias; /* the mean of predicted less true */
+    double r2;   /* 1 - squared error / that of the true values' mean; NaN if they are all alike */
+} dadl_value_scores;
+
+dadl_value_scores dadl_score_values(const double *truth, const double *predicted, size_t rows);
+
 #endif

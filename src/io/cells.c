@@ -26,7 +26,7 @@ typedef struct {
     bool stopped;         /* every row ends in a full stop */
     dadl_buffer *last;    /* its last cell, less a full stop */
     column_state *columns;
-    dadl_column_notation weights;
+    dadl_column_notation weights, responses;
     char label[DADL_NUMBER_SIZE], sides[DADL_ROW_KEPT][DADL_NUMBER_SIZE];
 } cell_table;
 
@@ -106,9 +106,29 @@ static const char *plain_cell(const cell_table *table, const char *cell,
     return dadl_plain_label(pointed, number) == pointed ? cell : number;
 }
 
-/* "NA" is refused in training, so in a later file it can only be a missing label. */
-static const char *label_of(dadl_context *cx, cell_table *table, bool after_training)
+/* A cell that is no number stays as it is, for whoever needs the response to name. */
+static const char *response_of(dadl_context *cx, const dadl_reader *reader, cell_table *table)
 {
+    const size_t j = table->plan.label;
+    const char *cell = table->record.cells[j];
+    const double value = *cell ? number_at(cx, table, j, &table->responses) : NAN;
+    double plain = 0;
+    if (dadl_is_marked(reader->marks, DADL_NOWHERE, cell, value) || dadl_means_missing(cell) ||
+        strcmp(cell, ".") == 0) {
+        return "";
+    }
+    return isnan(value) || (dadl_parse_number(cell, &plain) && plain == value)
+               ? cell
+               : dadl_number_label(value, table->label);
+}
+
+/* "NA" is refused in training, so in a later file it can only be a missing label. */
+static const char *label_of(dadl_context *cx, const dadl_reader *reader, cell_table *table,
+                            bool after_training)
+{
+    if (reader->options.numeric_label) {
+        return response_of(cx, reader, table);
+    }
     const char *cell = table->record.cells[table->plan.label];
     if (!is_gap(table, table->plan.label, cell)) {
         return plain_cell(table, cell, table->label);
@@ -288,7 +308,7 @@ static bool next_row(dadl_context *cx, dadl_reader *reader, double *row, const c
     }
     read_asides(cx, reader, table, empty);
     if (plan->label != DADL_NOWHERE && !reader->labels) {
-        *label = empty ? "" : label_of(cx, table, like != NULL);
+        *label = empty ? "" : label_of(cx, reader, table, like != NULL);
     }
     return true;
 }
@@ -366,7 +386,7 @@ void dadl_cell_labels(dadl_context *cx, dadl_reader *reader, dadl_records *recor
     dadl_buffer *ids = dadl_buffer_new(cx);
     while (advance(cx, reader, table)) {
         dadl_require_size(cx, records->path, ++reader->label_count, 1);
-        dadl_push_text(cx, labels, label_of(cx, table, false));
+        dadl_push_text(cx, labels, label_of(cx, reader, table, false));
         dadl_push_text(cx, ids, row_names ? table->record.cells[0] : "");
     }
     reader->labels = dadl_texts_of(cx, labels, reader->label_count);

@@ -30,6 +30,7 @@ typedef struct {
     const char *weight;      /* likewise for `weights` */
     bool transpose;          /* the file's columns are the samples */
     bool compressed;         /* svmlight and Matrix Market files fill `compressed`, and not `x` */
+    bool numeric_label;      /* the labels are numbers, written like those of the features */
     bool label_optional;     /* a file without `label` has no labels, as a target may */
     /* Read the file as this layout, or fail.  If both have names, columns are picked by name and
      * others are passed over.  Implies `label_optional`, adds to `missing`, and gives `label` its

@@ -1,5 +1,6 @@
 #include "learners/learner.h"
 
+#include "core/linalg.h"
 #include "data/sample.h"
 #include "learners/ridge.h"
 #include "solvers/logistic.h"
@@ -19,6 +20,18 @@ dadl_learner dadl_fit_logistic(dadl_context *cx, dadl_domain training, size_t cl
         .coefficients =
             d->sparse_x ? dadl_sparse_logistic(cx, d->sparse_x, d->y, d->weights, classes, options)
                         : dadl_logistic(cx, d->x, d->y, d->weights, classes, options)};
+}
+
+dadl_learner dadl_fit_linear(dadl_context *cx, dadl_domain training, double penalty)
+{
+    const gsl_matrix *y = dadl_responses(cx, &training, 1);
+    const gsl_matrix *x = dadl_centred(cx, training.x);
+    gsl_matrix *system = dadl_scatter(cx, x);
+    dadl_add_diagonal(system, penalty);
+    const gsl_matrix *w = dadl_solve_definite(cx, system, dadl_mul_tn(cx, x, y));
+    const gsl_matrix *bias =
+        dadl_difference(cx, dadl_mean_row(cx, y), dadl_mul(cx, dadl_mean_row(cx, training.x), w));
+    return (dadl_learner){.coefficients = dadl_stack(cx, w, bias)};
 }
 
 dadl_learner dadl_fit_linear_svm(dadl_context *cx, dadl_model *model, gsl_rng *rng,

@@ -57,6 +57,9 @@ dadl_learner dadl_fit_linear_svm(dadl_context *cx, dadl_model *model, gsl_rng *r
 dadl_learner dadl_fit_forest(dadl_context *cx, gsl_rng *rng, dadl_domain training, size_t classes,
                              dadl_forest_options options);
 
+/* Of numeric responses: linear ridge regression. */
+dadl_learner dadl_fit_linear(dadl_context *cx, dadl_domain training, double penalty);
+
 /* The rows may be sparse. */
 dadl_learner dadl_fit_logistic(dadl_context *cx, dadl_domain training, size_t classes, double cost);
 

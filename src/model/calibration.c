@@ -17,6 +17,7 @@
 #include "core/progress.h"
 #include "data/sample.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -75,6 +76,19 @@ double dadl_fit_temperature(dadl_context *cx, const gsl_matrix *scores, const si
     return temperature;
 }
 
+double dadl_conformal_margin(dadl_context *cx, const double *residuals, size_t count)
+{
+    if (count == 0) {
+        return DADL_IGNORANT_MARGIN;
+    }
+    double *sizes = DADL_NEW(cx, double, count);
+    for (size_t i = 0; i < count; i++) {
+        sizes[i] = fabs(residuals[i]);
+    }
+    gsl_sort(sizes, 1, count);
+    return sizes[DADL_MIN((size_t)ceil(DADL_COVERAGE * (double)(count + 1)), count) - 1];
+}
+
 /* Held-out rows, as they are gathered. */
 typedef struct {
     const dadl_model *model;
@@ -83,6 +97,7 @@ typedef struct {
     bool from_target;
     const gsl_matrix *scores;
     size_t *y;
+    double *values;
 } evidence;
 
 static size_t spare_rows(dadl_context *cx, const dadl_domain *domain, size_t classes)
@@ -124,6 +139,9 @@ static void score_fold(dadl_context *cx, evidence *e, size_t from, size_t fold)
     if (held.x->size1 > 0) {
         const dadl_model *copy = dadl_trained_like(cx, e->model, &problem, e->seed);
         memcpy(e->y + e->scores->size1, held.y, held.x->size1 * sizeof *e->y);
+        for (size_t i = 0; held.values && i < held.x->size1; i++) {
+            e->values[e->scores->size1 + i] = held.values[i];
+        }
         e->scores = dadl_stack(
             cx, e->scores, dadl_score_rows(cx, copy, problem.sources, dadl_labelled_rows(&held)));
     }
@@ -138,6 +156,7 @@ static void gather(dadl_context *cx, void *argument)
         from = domains[d].x->size1 > domains[from].x->size1 ? d : from;
     }
     e->y = DADL_NEW(cx, size_t, domains[from].x->size1);
+    e->values = DADL_NEW(cx, double, domains[from].x->size1);
     e->scores = dadl_zeros(cx, 0, e->problem.classes);
     for (size_t fold = 0; fold < FOLDS && e->scores->size1 < ENOUGH_ROWS; fold++) {
         dadl_advance(cx, "calibrating", fold, FOLDS);
@@ -156,7 +175,14 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
     evidence e = {model, dadl_thinned(cx, dadl_rng(cx, seed), problem, most), seed};
     const dadl_domain *target = dadl_target(&e.problem);
     e.from_target = spare_rows(cx, target, problem->classes) >= LEAST_ROWS;
-    if (dadl_try(cx, gather, &e) && e.scores->size1 > 0) {
+    const bool held = dadl_try(cx, gather, &e) && e.scores->size1 > 0;
+    if (dadl_is_regression(problem->classes)) {
+        const size_t count = held ? e.scores->size1 : 0;
+        for (size_t i = 0; i < count; i++) {
+            e.values[i] = (e.values[i] - e.scores->data[i]) / model->spread;
+        }
+        model->margins[0] = model->margins[1] = dadl_conformal_margin(cx, e.values, count);
+    } else if (held) {
         model->temperature = dadl_fit_temperature(cx, e.scores, e.y);
         dadl_note(cx, "calibration", NULL, "probabilities are calibrated on %zu held-out %s",
                   e.scores->size1,

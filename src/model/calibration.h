@@ -17,4 +17,12 @@ gsl_matrix *dadl_calibrated(dadl_context *cx, const dadl_model *model, const gsl
 /* The temperature under which scores make the classes y likeliest; 1 if the scores say nothing. */
 double dadl_fit_temperature(dadl_context *cx, const gsl_matrix *scores, const size_t *y);
 
+/* The share of responses that intervals should hold; and the margin, in spreads, that holds it when
+ * nothing is known but the responses' mean and spread. */
+#define DADL_COVERAGE 0.9
+#define DADL_IGNORANT_MARGIN 1.645
+
+/* The margin that holds that share of new residuals, if they are like these. */
+double dadl_conformal_margin(dadl_context *cx, const double *residuals, size_t count);
+
 #endif

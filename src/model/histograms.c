@@ -99,8 +99,8 @@ static bool evidence_is_for(dadl_context *cx, const dadl_problem *problem)
 bool dadl_decide_histograms(dadl_context *cx, dadl_model *model, const dadl_problem *problem)
 {
     if (dadl_is(cx, model, "histograms", "auto")) {
-        const bool are =
-            matters(cx, model) && could_be_histograms(problem) && evidence_is_for(cx, problem);
+        const bool are = !dadl_is_regression(problem->classes) && matters(cx, model) &&
+                         could_be_histograms(problem) && evidence_is_for(cx, problem);
         dadl_set(cx, model, "histograms", are ? "true" : "false");
     }
     return dadl_flag(cx, model, "histograms");

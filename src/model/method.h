@@ -16,10 +16,11 @@ enum {
     DADL_USES_UNLABELLED = 1U << 3U,     /* without this, `fit` is given no unlabelled rows */
     DADL_IGNORES_SOURCES = 1U << 4U,
     DADL_USES_SHARES = 1U << 5U,         /* without this, stated shares are refused */
-    DADL_GIVES_PROBABILITIES = 1U << 6U, /* scores are calibrated log-probabilities already */
+    DADL_GIVES_PROBABILITIES = 1U << 6U, /* `fit` calibrates: log-probabilities, or `margins` */
     DADL_IGNORES_TARGET_LABELS = 1U << 7U,
     DADL_SHARES_SCALING = 1U << 8U, /* like a control, it preprocesses all domains alike */
     DADL_USES_WEIGHTS = 1U << 9U,   /* without this, `fit` is given rows drawn by their weights */
+    DADL_REGRESSES = 1U << 15U,     /* it is in regressors.def: see dadl_is_regression() */
 };
 
 /* A control shows what can be had without adapting. */
@@ -41,6 +42,9 @@ struct dadl_model {
     const gsl_matrix
         *class_counts; /* of the rows it learned from; a class of none is never given */
 
+    /* In regression, a method learns and scores (response - centre) / spread. */
+    double centre, spread;
+
     /* What `fit` sets. */
     void *state;              /* the method's own struct */
     const gsl_matrix *shares; /* 1 x classes: the target's class priors, if it estimates them */
@@ -49,6 +53,8 @@ struct dadl_model {
     /* Probabilities are softmax(scores / temperature): see calibration.h. */
     double temperature;
     bool calibrated;
+    double
+        margins[2]; /* in regression, half an interval in a source and in the target, in spreads */
 
     /* For people and experiments, and never read back: see the end of this file. */
     dadl_bundle *traces, *guesses, *details;

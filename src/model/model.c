@@ -7,7 +7,9 @@
 #include "features/preprocess.h"
 #include "model/histograms.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -53,14 +55,20 @@ const char *dadl_unsuitable(dadl_context *cx, const dadl_method *method,
 {
     const dadl_domain *target = dadl_target(problem);
     const size_t width = dadl_width(problem, problem->sources);
-    if (problem->sources == 0 || problem->classes < 2) {
+    const bool regresses = method->needs & DADL_REGRESSES;
+    if (regresses && !dadl_is_regression(problem->classes)) {
+        return dadl_format(cx,
+                           "%s predicts a number; name its column with " DADL_OPTION("response"),
+                           method->name);
+    }
+    if (problem->sources == 0 || (problem->classes < 2 && !regresses)) {
         return "adaptation needs at least one source and two classes";
     }
     if (method->needs & (DADL_NEEDS_TARGET_LABELS | DADL_NEEDS_PAIRS) && target->x->size1 == 0) {
         return dadl_format(cx,
-                           "%s needs labelled target rows, and there are none; label a few of "
-                           "each class, or use a method that needs none",
-                           method->name);
+                           "%s needs labelled target rows, and there are none; label a few%s, "
+                           "or use a method that needs none",
+                           method->name, regresses ? "" : " of each class");
     }
     if (problem->shares && !(method->needs & DADL_USES_SHARES)) {
         return dadl_format(cx, "%s cannot use the target's class shares; leave them out",
@@ -149,6 +157,29 @@ static void place_guesses(dadl_context *cx, dadl_bundle *guesses, const bool *ou
     }
 }
 
+/* By the sources' responses, so that no method depends on their units. */
+static void standardise_responses(dadl_context *cx, dadl_model *model, dadl_problem *problem)
+{
+    dadl_domain *domains = dadl_own_domains(cx, problem);
+    gsl_matrix *all = dadl_zeros(cx, 0, 1);
+    for (size_t d = 0; d < problem->sources; d++) {
+        all = dadl_stack(cx, all, dadl_responses(cx, &domains[d], 1));
+    }
+    model->centre = gsl_stats_mean(all->data, 1, all->size1);
+    const double spread = gsl_stats_absdev_m(all->data, 1, all->size1, model->centre);
+    for (size_t i = 0; spread > 0 && i < all->size1; i++) { /* whose squares cannot overflow */
+        all->data[i] = (all->data[i] - model->centre) / spread;
+    }
+    model->spread = spread > 0 ? spread * sqrt(dadl_norm2(all) / (double)all->size1) : 1;
+    for (size_t d = 0; d <= problem->sources; d++) {
+        gsl_matrix *y = dadl_responses(cx, &domains[d], 1);
+        for (size_t i = 0; i < y->size1; i++) {
+            y->data[i] = (y->data[i] - model->centre) / model->spread;
+        }
+        domains[d].values = y->data;
+    }
+}
+
 static void train_dense(dadl_context *cx, dadl_model *model, const dadl_problem *raw, gsl_rng *rng)
 {
     const dadl_method *method = model->method;
@@ -173,6 +204,9 @@ static void train_dense(dadl_context *cx, dadl_model *model, const dadl_problem 
     bool **outliers = dadl_outliers_of(cx, &model->outliers, raw);
     problem = dadl_without_outliers(cx, raw, outliers);
     apply_weights(cx, model, &problem, rng);
+    if (dadl_is_regression(problem.classes)) {
+        standardise_responses(cx, model, &problem);
+    }
     problem.histograms = histograms;
     problem.domains = dadl_scale_domains(cx, model, &problem);
     model->class_counts = count_classes(cx, method->needs, &problem);
@@ -244,6 +278,12 @@ static void archive_learned(const dadl_archive *a, dadl_model *model)
     }
     dadl_archive_optional(a, "seen", &model->class_counts);
     dadl_archive_optional(a, "shares", &model->shares);
+    if (dadl_is_regression(model->classes)) {
+        dadl_archive_number(a, "response_centre", &model->centre);
+        dadl_archive_number(a, "response_spread", &model->spread);
+        dadl_archive_number(a, "source_margin", &model->margins[0]);
+        dadl_archive_number(a, "target_margin", &model->margins[1]);
+    }
     model->state = dadl_archive_room(a, model->state, 1, model->method->state_size);
     model->method->archive(a, model);
 }
@@ -376,6 +416,9 @@ gsl_matrix *dadl_score_rows(dadl_context *cx, const dadl_model *model, size_t do
     const bool written_out = x.sparse && !model->sparse;
     const size_t block = written_out ? BLOCK_VALUES / DADL_MAX(width, 1) : SCORE_BLOCK;
     dadl_parallel(cx, x.dense->size1, DADL_MAX(DADL_MIN(block, SCORE_BLOCK), 1), score_block, &s);
+    for (size_t i = 0; dadl_is_regression(model->classes) && i < s.scores->size1; i++) {
+        s.scores->data[i] = model->centre + model->spread * s.scores->data[i];
+    }
     if (!dadl_is_finite(s.scores)) {
         dadl_fail(cx, "%s gave a score that is not finite; bring the features to a moderate scale",
                   model->method->name);

@@ -27,7 +27,8 @@ gsl_matrix *dadl_prepare(dadl_context *cx, const dadl_model *model, size_t domai
                          const gsl_matrix *x);
 
 /* rows x classes scores of raw rows: of a domain; dense ones of the target.  Any model takes either
- * form.  An outlier scores 0 for every class. */
+ * form.  An outlier scores 0 for every class.  In regression the score is the predicted value,
+ * which for an outlier is the model's `centre`. */
 gsl_matrix *dadl_score_rows(dadl_context *cx, const dadl_model *model, size_t domain,
                             dadl_rowset x);
 gsl_matrix *dadl_score(dadl_context *cx, const dadl_model *model, const gsl_matrix *x);

@@ -86,7 +86,9 @@ static const gsl_matrix *scale_target(dadl_context *cx, dadl_model *model, const
             lent = model->preprocess[d];
         }
     }
-    const bool few = x->size1 < DADL_MIN(ENOUGH_ROWS, 2 * raw->classes);
+    const bool few =
+        x->size1 <
+        (dadl_is_regression(raw->classes) ? ENOUGH_ROWS : DADL_MIN(ENOUGH_ROWS, 2 * raw->classes));
     if (lent && lent->size1 > 0 && few && !dadl_all_foreign(&model->outliers, lender, x)) {
         if (x->size1 > 0) {
             dadl_note(cx, "scaling", NULL,

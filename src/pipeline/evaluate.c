@@ -5,6 +5,8 @@
 #include "eval/stats.h"
 #include "pipeline/advice.h"
 
+#include <math.h>
+
 /* The model's labels and the table's, in one vocabulary that outlasts the table. */
 static dadl_vocabulary all_classes(dadl_context *cx, const dadl_vocabulary *known,
                                    const dadl_table *table)
@@ -54,8 +56,54 @@ static void warn_of_seen_rows(dadl_context *cx, const dadl_routed *routed, size_
     }
 }
 
+static void require_rows(dadl_context *cx, const dadl_routed *routed, size_t rows)
+{
+    if (rows == 0) {
+        dadl_fail(cx,
+                  "%s: has no labels to score against; point to them with " DADL_OPTION(
+                      "%s") " or " DADL_OPTION("label-file") ", or use 'dadl predict'",
+                  routed->table.path, routed->fitted->reading.response ? "response" : "label");
+    }
+}
+
+static const dadl_evaluation *of_values(dadl_context *cx, const dadl_routed *routed)
+{
+    const dadl_answers answers = dadl_answer(cx, routed);
+    double *truth = dadl_values_of(cx, &routed->table);
+    double *predicted = answers.scores->data;
+    size_t rows = 0;
+    double covered = 0;
+    double width = 0;
+    for (size_t i = 0; i < answers.scores->size1; i++) {
+        if (!isnan(truth[i])) {
+            covered += answers.lows->data[i] <= truth[i] && truth[i] <= answers.highs->data[i];
+            width += answers.highs->data[i] - answers.lows->data[i];
+            truth[rows] = truth[i];
+            predicted[rows++] = predicted[i];
+        }
+    }
+    require_rows(cx, routed, rows);
+    const dadl_value_scores s = dadl_score_values(truth, predicted, rows);
+    dadl_evaluation *e = DADL_NEW(cx, dadl_evaluation, 1);
+    *e = (dadl_evaluation){.rows = rows,
+                           .unlabelled = answers.scores->size1 - rows,
+                           .rmse = s.rmse,
+                           .mae = s.mae,
+                           .bias = s.bias,
+                           .r2 = s.r2,
+                           .coverage = covered / (double)rows,
+                           .width = width / (double)rows,
+                           .truth = truth,
+                           .predicted = predicted};
+    warn_of_seen_rows(cx, routed, rows);
+    return e;
+}
+
 const dadl_evaluation *dadl_evaluation_of(dadl_context *cx, const dadl_routed *routed)
 {
+    if (dadl_is_regression(routed->fitted->classes.count)) {
+        return of_values(cx, routed);
+    }
     const dadl_table *table = &routed->table;
     const dadl_vocabulary *known = &routed->fitted->classes;
     const dadl_vocabulary all = all_classes(cx, known, table);
@@ -76,12 +124,7 @@ const dadl_evaluation *dadl_evaluation_of(dadl_context *cx, const dadl_routed *r
             guesses[e->rows++] = guess;
         }
     }
-    if (e->rows == 0) {
-        dadl_fail(cx,
-                  "%s: has no labels to score against; point to them with " DADL_OPTION(
-                      "label") " or " DADL_OPTION("label-file") ", or use 'dadl predict'",
-                  table->path);
-    }
+    require_rows(cx, routed, e->rows);
     const dadl_interval share = dadl_share_interval((double)e->right / (double)e->rows, e->rows);
     e->unlabelled = dadl_table_rows(table) - e->rows;
     e->accuracy = share.mean;

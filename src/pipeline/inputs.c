@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "core/wording.h"
 #include "diagnose/checks.h"
+#include "pipeline/responses.h"
 
 #include <string.h>
 
@@ -244,11 +245,17 @@ dadl_inputs dadl_prepare_inputs(dadl_context *cx, dadl_given given, const dadl_o
         dadl_unlabel(cx, &given.tables[d],
                      d < given.sources ? dadl_marks_in_sources(cx, marks) : marks);
     }
+    const char *const *response =
+        options->response
+            ? dadl_take_responses(cx, given.tables, given.sources, given.targets, options)
+            : NULL;
     dadl_inputs inputs = {.names = names_of(cx, &given), .reading = *options};
     const dadl_table *tables = encode_all(cx, &given, &inputs.encoder);
     const size_t targets = DADL_MAX(given.targets, 1);
-    const dadl_vocabulary classes =
-        given.classes ? *given.classes : dadl_vocabulary_of(cx, tables, given.sources + targets);
+    const dadl_vocabulary classes = response ? (dadl_vocabulary){response, 1}
+                                    : given.classes
+                                        ? *given.classes
+                                        : dadl_vocabulary_of(cx, tables, given.sources + targets);
     inputs.data = dadl_dataset_of(cx, tables, given.sources, targets, classes);
     inputs.data.problem.categories = dadl_has_categories(inputs.encoder);
     for (size_t t = 0; t < targets; t++) {

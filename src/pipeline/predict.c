@@ -7,6 +7,7 @@
 #include "diagnose/sketch.h"
 #include "model/calibration.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,23 +117,43 @@ static gsl_matrix *placed(dadl_context *cx, const dadl_routed *routed, const dad
     return all;
 }
 
-static void name_unanswered(dadl_context *cx, const dadl_routed *routed, const dadl_batch *batch,
-                            const gsl_matrix *scores)
+/* Returns their flags. */
+static bool *name_unanswered(dadl_context *cx, const dadl_routed *routed, const dadl_batch *batch,
+                             const gsl_matrix *scores)
 {
+    const dadl_model *model = batch->adapted->model;
+    const bool regression = dadl_is_regression(model->classes);
+    bool *flags = DADL_NEW(cx, bool, scores->size1);
     const dadl_mark mark = dadl_enter(cx);
     const dadl_rowset x = dadl_table_rowset(cx, &batch->rows);
-    bool *flags = DADL_NEW(cx, bool, scores->size1);
     const dadl_mark each = dadl_enter(cx);
     for (size_t i = 0; i < scores->size1; i++) {
-        if (dadl_dot(dadl_row(scores, i), dadl_row(scores, i), scores->size2) == 0) {
-            flags[i] = *dadl_outliers(cx, &batch->adapted->model->outliers,
+        const double *row = dadl_row(scores, i);
+        if (regression ? *row == model->centre : dadl_dot(row, row, scores->size2) == 0) {
+            flags[i] = *dadl_outliers(cx, &model->outliers,
                                       dadl_as_dense(cx, dadl_rowset_block(cx, x, i, 1)));
             dadl_leave(cx, each);
         }
     }
     dadl_name_outliers(cx, &batch->rows, flags, routed->passed, batch->places,
-                       "got the first class for want of an answer");
+                       regression ? "got the mean response for want of an answer"
+                                  : "got the first class for want of an answer");
     dadl_leave(cx, mark);
+    return flags;
+}
+
+/* One end of the intervals, on the given side of the values. */
+static gsl_matrix *bounds(dadl_context *cx, const dadl_batch *batch, const gsl_matrix *values,
+                          const bool *unanswered, double side)
+{
+    const dadl_model *model = batch->adapted->model;
+    const double margin = model->margins[batch->within == model->sources];
+    gsl_matrix *ends = dadl_copy(cx, values);
+    for (size_t i = 0; i < ends->size1; i++) {
+        ends->data[i] +=
+            side * model->spread * (unanswered[i] ? fmax(margin, DADL_IGNORANT_MARGIN) : margin);
+    }
+    return ends;
 }
 
 dadl_answers dadl_answer(dadl_context *cx, const dadl_routed *routed)
@@ -141,10 +162,15 @@ dadl_answers dadl_answer(dadl_context *cx, const dadl_routed *routed)
     for (const dadl_batch *b = routed->batches; b < routed->batches + routed->count; b++) {
         const dadl_model *model = b->adapted->model;
         gsl_matrix *scores = dadl_score_rows(cx, model, b->within, dadl_table_rowset(cx, &b->rows));
-        name_unanswered(cx, routed, b, scores);
+        const bool *unanswered = name_unanswered(cx, routed, b, scores);
         all.scores = placed(cx, routed, b, scores, all.scores);
-        all.probabilities =
-            placed(cx, routed, b, dadl_calibrated(cx, model, scores), all.probabilities);
+        if (dadl_is_regression(model->classes)) {
+            all.lows = placed(cx, routed, b, bounds(cx, b, scores, unanswered, -1), all.lows);
+            all.highs = placed(cx, routed, b, bounds(cx, b, scores, unanswered, 1), all.highs);
+        } else {
+            all.probabilities =
+                placed(cx, routed, b, dadl_calibrated(cx, model, scores), all.probabilities);
+        }
     }
     all.classes = dadl_best(cx, all.scores);
     return all;

@@ -37,6 +37,7 @@ dadl_routed dadl_route(dadl_context *cx, const dadl_fitted *fitted, const dadl_o
 typedef struct {
     gsl_matrix *scores, *probabilities; /* rows x classes */
     size_t *classes;
+    gsl_matrix *lows, *highs; /* in regression, around the scores; it has no probabilities */
 } dadl_answers;
 
 /* These keep the table's order.  An outlier gets even scores, and a warning. */

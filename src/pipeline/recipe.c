@@ -45,7 +45,7 @@ dadl_recipe dadl_recipe_of(dadl_context *cx, const dadl_options *options)
     const dadl_texts fixed = dadl_lines_of(cx, options->set);
     const dadl_texts tried = dadl_lines_of(cx, options->search);
     const char *method = options->method ? options->method : DADL_DEFAULT_METHOD;
-    dadl_model *model = dadl_model_new(cx, dadl_method_named(cx, method));
+    dadl_model *model = dadl_model_new(cx, dadl_method_for(cx, options->response != NULL, method));
     dadl_axis *axes = DADL_NEW(cx, dadl_axis, tried.count);
     const char **keys = DADL_NEW(cx, const char *, fixed.count + tried.count);
     for (size_t i = 0; i < fixed.count + tried.count; i++) {

@@ -26,10 +26,13 @@ static void archive_messages(const dadl_archive *a, dadl_log *log)
     }
 }
 
-static void archive_adapted(const dadl_archive *a, dadl_adapted *adapted, const char *method)
+static void archive_adapted(const dadl_archive *a, dadl_adapted *adapted, const char *method,
+                            size_t classes)
 {
     adapted->model =
-        a->reading ? dadl_model_new(a->cx, dadl_method_named(a->cx, method)) : adapted->model;
+        a->reading
+            ? dadl_model_new(a->cx, dadl_method_for(a->cx, dadl_is_regression(classes), method))
+            : adapted->model;
     dadl_archive_model(a, adapted->model);
     dadl_archive_novelty(a, &adapted->novelty);
     dadl_archive_drift(a, &adapted->drift);
@@ -47,11 +50,11 @@ void dadl_archive_fitted(const dadl_archive *a, dadl_fitted *f)
     if (dadl_archive_has(a, "targets", f->targets > 1)) {
         dadl_archive_count(a, "targets", &f->targets);
     }
-    bool sound = f->targets > 0 && f->targets <= a->bundle->count && f->classes.count >= 2;
+    bool sound = f->targets > 0 && f->targets <= a->bundle->count && f->classes.count > 0;
     DADL_ARCHIVE_ROOM(a, f->adapted, sound ? f->targets : 0);
     for (size_t t = 0; (sound || !a->reading) && t < f->targets; t++) {
         const dadl_archive own = t ? dadl_section(a, dadl_format(a->cx, "target%zu", t)) : *a;
-        archive_adapted(&own, &f->adapted[t], method);
+        archive_adapted(&own, &f->adapted[t], method, f->classes.count);
         f->sources = f->adapted->model->sources;
         sound = f->adapted[t].model->classes == f->classes.count &&
                 f->adapted[t].model->sources == f->sources;
@@ -60,10 +63,11 @@ void dadl_archive_fitted(const dadl_archive *a, dadl_fitted *f)
     if (dadl_archive_has(a, "domain_names", f->names)) {
         dadl_archive_texts(a, "domain_names", &f->names, &named);
     }
-    if (!sound || named != f->sources + f->targets) {
+    dadl_archive_options(a, &f->reading);
+    if (!sound || named != f->sources + f->targets ||
+        !f->reading.response == dadl_is_regression(f->classes.count)) {
         dadl_fail(a->cx, "the model's classes, labels and domains disagree; fit it again");
     }
     dadl_archive_encoder(a, &f->encoder, f->sources + f->targets);
-    dadl_archive_options(a, &f->reading);
     archive_messages(a, f->messages);
 }

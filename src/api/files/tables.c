@@ -33,33 +33,34 @@ static dadl_read_options reading(dadl_context *cx, const dadl_options *options,
     const size_t domain = model && purpose.domain == model->sources
                               ? dadl_usual_domain(cx, model, &o, frame->name)
                               : purpose.domain;
-    return (dadl_read_options){.format = o.format,
-                               .features = o.features,
-                               .sheet = o.sheet,
-                               .encoding = o.encoding,
-                               .delimiter = said.delimiter,
-                               .decimal = said.decimal,
-                               .usual_delimiter = o.delimiter,
-                               .usual_decimal = o.decimal,
-                               .header = o.header,
-                               .skip = o.skip,
-                               .label = o.label,
-                               .label_file = frame->label_file,
-                               .unlabelled = model || purpose.is_target
-                                                 ? o.unlabelled
-                                                 : dadl_marks_in_sources(cx, o.unlabelled),
-                               .missing = o.missing,
-                               .ignore = o.ignore,
-                               .categorical = o.categorical,
-                               .keep = o.keep,
-                               .domain = o.domain,
-                               .group = o.group,
-                               .weight = o.weight,
-                               .transpose = o.transpose != NULL,
-                               .compressed = true,
-                               .label_optional = purpose.is_target,
-                               .like = model ? layout_of(cx, model, domain) : NULL,
-                               .beside = purpose.first};
+    return (dadl_read_options){
+        .format = o.format,
+        .features = o.features,
+        .sheet = o.sheet,
+        .encoding = o.encoding,
+        .delimiter = said.delimiter,
+        .decimal = said.decimal,
+        .usual_delimiter = o.delimiter,
+        .usual_decimal = o.decimal,
+        .header = o.header,
+        .skip = o.skip,
+        .label = o.response && (!model || said.response) ? o.response : o.label,
+        .numeric_label = o.response != NULL,
+        .label_file = frame->label_file,
+        .unlabelled =
+            model || purpose.is_target ? o.unlabelled : dadl_marks_in_sources(cx, o.unlabelled),
+        .missing = o.missing,
+        .ignore = o.ignore,
+        .categorical = o.categorical,
+        .keep = o.keep,
+        .domain = o.domain,
+        .group = o.group,
+        .weight = o.weight,
+        .transpose = o.transpose != NULL,
+        .compressed = true,
+        .label_optional = purpose.is_target,
+        .like = model ? layout_of(cx, model, domain) : NULL,
+        .beside = purpose.first};
 }
 
 /* The rows whose domain is among the lines of `to`; all if that is NULL.  `picked` may be NULL. */
@@ -173,7 +174,7 @@ static void next_block(dadl_context *cx, void *argument)
         return;
     }
     const char *to = r->classifier->options.to;
-    const size_t most = DADL_MIN(r->most, MOST_BLOCK_SCORES / r->classifier->info->class_count);
+    const size_t most = DADL_MIN(r->most, MOST_BLOCK_SCORES / r->classifier->fitted->classes.count);
     frame->passed += frame->rows;
     frame->rows = 0;
     dadl_table block;
