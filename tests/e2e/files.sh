@@ -75,6 +75,7 @@ test_an_output_replaces_only_its_own_kind() {
 test_a_save_that_is_cut_short_leaves_nothing() {
     small_model logistic
     cp m.mat before
+    # shellcheck disable=SC2317
     limited() { (ulimit -f 1 && "$DADL" fit -m nn -s s.csv -t t.csv -o m.mat); }
     refuses 1 "cannot write" limited
     cmp m.mat before
