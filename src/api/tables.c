@@ -53,7 +53,7 @@ void dadl_mind_drift(dadl_context *cx, dadl_frame *frame, const dadl_routed *rou
 {
     const size_t targets = routed->fitted->targets;
     if (!frame->reader) {
-        dadl_drift_sample *samples = DADL_NEW(cx, dadl_drift_sample, targets);
+        dadl_drift_sample *samples = dadl_drift_samples(cx, routed->fitted);
         dadl_watch_rows(cx, routed, samples);
         dadl_warn_of_drift(cx, routed->fitted, samples, frame->name);
     } else if (frame->watched <= frame->passed && frame->drift_count == targets) {

@@ -9,6 +9,8 @@
  *
  * 1. Sketch both, keep their leading axes, and whiten the spread within the classes.
  * 2. Move each source onto the crowd by the offset that best matches nearest rows.
+ *    Then keep only atoms: means of five or more rows that are alike.  Below, a row of either set
+ *    is such an atom.
  * 3. Give known row j a reach: its distance to its nearest rows of the crowd, drawn a little toward
  *    the median of those distances.  This is the local scaling of Zelnik-Manor and Perona (2004),
  *    across two sets.  A known row that has target rows close by vouches for no others.
@@ -17,7 +19,7 @@
  * 5. For the same reason, average it with the remoteness of the row's neighbours in the crowd.  The
  *    result r gives a novelty of r^2 / (r^2 + b^2), where the bar b stands clear of the usual r.
  *
- * The constants were chosen on the open sets of the field suite, with one class removed. */
+ * The constants were chosen on the field suite, with one class removed. */
 #include "diagnose/novelty.h"
 
 #include "core/labels.h"
@@ -26,6 +28,7 @@
 #include "data/sample.h"
 #include "diagnose/draw.h"
 #include "diagnose/sketch.h"
+#include "solvers/clusters.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -54,8 +57,13 @@ static const double OWN_WEIGHT = 0.2;
 /* The bar, in standard deviations of log r, and its bounds.  A lower one marks more rows of a new
  * class, and more of the old. */
 static const double BAR_DEVIATIONS = 3;
-static const double LEAST_BAR = 1.25;
-static const double MOST_BAR = 2;
+static const double LEAST_BAR = 1.4;
+static const double MOST_BAR = 3;
+
+/* A gap in r is a rise by this factor within one row in so many, which a long tail does not make.
+ */
+static const double LEAP = 1.25;
+enum { STRAY_SHARE = 25 };
 
 static const double MOST_SPARSITY = 3; /* so that being alone does not excuse a wild row */
 static const double MOST_LENT = 10; /* the remoteness that a wild row passes on to its neighbours */
@@ -191,8 +199,8 @@ static void enter_space(dadl_context *cx, dadl_novelty_summary *summary, dadl_do
 
 /* ---- Step 2: the offset ---- */
 
-/* Returns the median distance from the crowd to the source.  With `moves`, then moves the source by
- * the mean gap of the nearer half, which a new class is not among. */
+/* Returns the distance within which a third of the crowd has the source.  With `moves`, then moves
+ * the source by the mean gap of the nearest third, which a new class is not among. */
 static double match(dadl_context *cx, gsl_matrix *source, const gsl_matrix *crowd, bool moves)
 {
     const dadl_mark mark = dadl_enter(cx);
@@ -203,18 +211,18 @@ static double match(dadl_context *cx, gsl_matrix *source, const gsl_matrix *crow
     for (size_t i = 0; i < crowd->size1; i++) {
         gaps[i] = -DADL_AT(nearness, i, nearest[i]);
     }
-    const double median = order_statistic(cx, gaps, crowd->size1, crowd->size1 / 2);
+    const double within = order_statistic(cx, gaps, crowd->size1, crowd->size1 / 3);
     gsl_matrix *offset = dadl_zeros(cx, 1, crowd->size2);
     double matched = 0;
     for (size_t i = 0; moves && i < crowd->size1; i++) {
-        for (size_t j = 0; gaps[i] <= median && j < crowd->size2; j++) {
+        for (size_t j = 0; gaps[i] <= within && j < crowd->size2; j++) {
             offset->data[j] += DADL_AT(crowd, i, j) - DADL_AT(source, nearest[i], j);
         }
-        matched += gaps[i] <= median;
+        matched += gaps[i] <= within;
     }
     dadl_add_row(cx, source, 1 / fmax(matched, 1), offset);
     dadl_leave(cx, mark);
-    return median;
+    return within;
 }
 
 /* Trimmed iterative closest points, from two starts.  Matching the means is right if the features
@@ -235,14 +243,21 @@ static const gsl_matrix *moved_onto(dadl_context *cx, const gsl_matrix *source,
 
 /* ---- Steps 3 to 5 ---- */
 
+/* How many atoms stand for so many rows. */
+static size_t in_atoms(const dadl_novelty_summary *summary, size_t rows)
+{
+    return (rows + summary->averaged - 1) / summary->averaged;
+}
+
 static double least_reach(const gsl_matrix *rows)
 {
     return LEAST_REACH * sqrt((double)rows->size2);
 }
 
-static gsl_matrix *reaches(dadl_context *cx, const gsl_matrix *known, const gsl_matrix *crowd)
+static gsl_matrix *reaches(dadl_context *cx, const gsl_matrix *known, size_t known_rows,
+                           const gsl_matrix *crowd)
 {
-    const size_t covered = DADL_MIN(REACH_ROWS * crowd->size1 / known->size1, crowd->size1 / 2);
+    const size_t covered = DADL_MIN(REACH_ROWS * crowd->size1 / known_rows, crowd->size1 / 2);
     gsl_matrix *reach =
         near_distances(cx, distances(cx, known, crowd), DADL_MAX(covered, 1), least_reach(known));
     const double usual = median_of(cx, reach);
@@ -263,8 +278,9 @@ static gsl_matrix *remoteness(dadl_context *cx, const dadl_novelty_summary *summ
             DADL_AT(d, i, j) /= reach->data[j];
         }
     }
-    gsl_matrix *remote = near_distances(cx, d, VOUCHERS, 0);
-    const gsl_matrix *spacing = near_distances(cx, to_crowd, NEIGHBOURS, least_reach(z));
+    gsl_matrix *remote = near_distances(cx, d, in_atoms(summary, VOUCHERS), 0);
+    const gsl_matrix *spacing =
+        near_distances(cx, to_crowd, in_atoms(summary, NEIGHBOURS), least_reach(z));
     const double usual = summary->spacing;
     for (size_t i = 0; i < z->size1; i++) {
         remote->data[i] /= pow(fmin(spacing->data[i] / usual, MOST_SPARSITY), POWER);
@@ -279,37 +295,63 @@ static gsl_matrix *smoothed(dadl_context *cx, const dadl_novelty_summary *summar
     dadl_require_shape(cx, lent, 1, to_crowd->size2);
     gsl_matrix *r = dadl_copy(cx, own);
     for (size_t i = 0; i < r->size2; i++) {
-        const double near =
-            mean_of_nearest(cx, dadl_row(to_crowd, i), lent->data, lent->size2, NEIGHBOURS);
+        const double near = mean_of_nearest(cx, dadl_row(to_crowd, i), lent->data, lent->size2,
+                                            in_atoms(summary, NEIGHBOURS));
         r->data[i] = OWN_WEIGHT * r->data[i] + (1 - OWN_WEIGHT) * near;
     }
     return r;
 }
 
-/* The spread is read from the lower half, which a new class leaves alone.  In many dimensions all
- * distances are alike, and the bar is low. */
-static double bar_of(dadl_context *cx, const gsl_matrix *r)
+/* For the `usual` rows of least r.  The spread is read from their lower half.  In many dimensions
+ * all distances are alike, and the bar is low. */
+static double bar_above(dadl_context *cx, const gsl_matrix *r, size_t usual)
 {
-    const double median = median_of(cx, r);
-    const double low = order_statistic(cx, r->data, r->size2, r->size2 / 6);
-    const double bar = low > 0 ? median * pow(median / low, BAR_DEVIATIONS) : MOST_BAR;
-    return fmin(fmax(bar, LEAST_BAR), MOST_BAR);
+    const double median = order_statistic(cx, r->data, r->size2, usual / 2);
+    const double low = order_statistic(cx, r->data, r->size2, usual / 6);
+    return fmin(fmax(median * pow(median / low, BAR_DEVIATIONS), LEAST_BAR), MOST_BAR);
 }
 
-static void put_summary(dadl_context *cx, dadl_novelty_summary *summary, const gsl_matrix *known,
-                        const gsl_matrix *crowd)
+/* All rows count as usual, unless a third or more stand apart below the rest: the next row is then
+ * a leap further out, and past their bar.  So new classes may be half of the target. */
+static double bar_of(dadl_context *cx, const gsl_matrix *r)
 {
-    const gsl_matrix *among = distances(cx, crowd, crowd);
-    summary->known = known;
-    summary->reach = reaches(cx, known, crowd);
-    summary->crowd = crowd;
-    summary->spacing = median_of(cx, near_distances(cx, among, NEIGHBOURS, least_reach(crowd)));
-    gsl_matrix *lent = remoteness(cx, summary, crowd, among);
-    for (size_t i = 0; i < lent->size2; i++) {
-        lent->data[i] = fmin(lent->data[i], MOST_LENT);
+    const size_t n = r->size2;
+    const size_t *order = dadl_argsort(cx, r->data, n);
+    const size_t strays = n / STRAY_SHARE;
+    for (size_t usual = n / 3; usual + strays < n; usual++) {
+        const double last = r->data[order[n - usual]];
+        const double next = r->data[order[n - 1 - usual - strays]];
+        if (next > LEAP * last && next > bar_above(cx, r, usual)) {
+            return bar_above(cx, r, usual);
+        }
     }
-    summary->remoteness = lent;
-    summary->bar = bar_of(cx, smoothed(cx, summary, lent, among));
+    return bar_above(cx, r, n);
+}
+
+static dadl_clusters atoms_of(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x)
+{
+    return dadl_find_clusters(cx, rng, x, NULL, 1, x->size1, DADL_LEAST_AVERAGED);
+}
+
+/* What is measured of the crowd is measured of its rows, as a later row will be. */
+static void summarise(dadl_context *cx, gsl_rng *rng, dadl_novelty_summary *summary,
+                      const gsl_matrix *known, const gsl_matrix *crowd)
+{
+    const dadl_clusters atoms = atoms_of(cx, rng, crowd);
+    const gsl_matrix *among = distances(cx, crowd, atoms.means);
+    summary->averaged = DADL_LEAST_AVERAGED;
+    summary->known = atoms_of(cx, rng, known).means;
+    summary->reach = reaches(cx, summary->known, known->size1, crowd);
+    summary->crowd = atoms.means;
+    summary->spacing =
+        median_of(cx, near_distances(cx, among, in_atoms(summary, NEIGHBOURS), least_reach(crowd)));
+    gsl_matrix *own = remoteness(cx, summary, crowd, among);
+    for (size_t i = 0; i < own->size2; i++) {
+        own->data[i] = fmin(own->data[i], MOST_LENT);
+    }
+    summary->remoteness = dadl_transpose(
+        cx, dadl_class_means(cx, dadl_transpose(cx, own), atoms.of_row, atoms.count));
+    summary->bar = bar_of(cx, smoothed(cx, summary, own, among));
 }
 
 /* Every other row of the sources' known ones, taken from them. */
@@ -350,13 +392,13 @@ dadl_novelty_summary dadl_fit_novelty(dadl_context *cx, const dadl_problem *prob
     for (size_t d = 0; d <= sources; d++) {
         known_count += known[d].x->size1;
     }
-    if (known_count && crowd->size1) {
+    if (DADL_MIN(known_count, crowd->size1) >= DADL_LEAST_AVERAGED) {
         enter_space(cx, summary, known, sources + 1, problem->classes, &crowd);
         const gsl_matrix *all = known[sources].x;
         for (const dadl_domain *k = known; k < known + sources; k++) {
             all = dadl_stack(cx, all, small || !k->x->size1 ? k->x : moved_onto(cx, k->x, crowd));
         }
-        put_summary(cx, summary, all, crowd);
+        summarise(cx, rng, summary, all, crowd);
     }
     return found;
 }
@@ -372,6 +414,8 @@ void dadl_archive_novelty(const dadl_archive *a, dadl_novelty_summary *summary)
         dadl_archive_matrix(a, "novelty_remoteness", &summary->remoteness);
         dadl_archive_number(a, "novelty_spacing", &summary->spacing);
         dadl_archive_number(a, "novelty_bar", &summary->bar);
+        dadl_archive_count(a, "novelty_averaged", &summary->averaged);
+        summary->averaged = DADL_MAX(summary->averaged, 1);
     }
 }
 
@@ -402,8 +446,8 @@ static void judge_block(dadl_context *cx, size_t first, size_t count, void *argu
 double *dadl_novelty_of(dadl_context *cx, const dadl_novelty_summary *summary, const gsl_matrix *x)
 {
     if (!summary->known) {
-        dadl_fail(cx, "the model keeps no summary of its rows to judge novelty by, as none of "
-                      "format 1 does; fit it again");
+        dadl_fail(cx, "the model keeps no summary of its rows to judge novelty by, as it is of "
+                      "format 1 or had under ten rows; fit it again");
     }
     judging job = {summary, x, DADL_NEW(cx, double, x->size1)};
     dadl_parallel(cx, x->size1, BLOCK, judge_block, &job);

@@ -2,6 +2,7 @@
 #include "io/migrations.h"
 
 #include "core/text.h"
+#include "data/quantiles.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -147,12 +148,25 @@ static void gather_messages(dadl_context *cx, dadl_bundle *model)
     dadl_put_texts(cx, model, "messages", texts, count);
 }
 
+/* Drift was tested against sketched rows of the target. */
+static void migrate_drift(const renaming *r)
+{
+    if (has(r, "drift_rows")) {
+        dadl_quantiles columns = dadl_quantiles_of(r->cx, dadl_get(r->cx, r->model, "drift_rows"));
+        dadl_archive_quantiles(&(dadl_archive){r->cx, r->model, false, "_profile"}, &columns);
+        move(r, "drift_scale", "scale_profile");
+        dadl_remove(r->model, "drift_rows");
+    }
+}
+
 void dadl_migrate_format2(dadl_context *cx, dadl_bundle *model)
 {
     const renaming r = {cx, model, "", ""};
     const char *method = dadl_get_text(cx, model, "method");
     const size_t domains = dadl_get(cx, model, "widths")->size2;
     gather_messages(cx, model);
+    migrate_drift(&r);
+    set(&r, "novelty_averaged", 1); /* its summary was of single rows */
     for (size_t d = 0; d < domains && has(&r, "set_kernel"); d++) { /* the first maps named none */
         const char *kernel = dadl_format(cx, "kernel_%zu", d);
         if (has(&r, dadl_format(cx, "anchors_%zu", d)) && !has(&r, kernel)) {

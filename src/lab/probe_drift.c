@@ -7,7 +7,7 @@
  *   fell                   other domains where accuracy is lower by 10 points or more
  *   fell_warned, fell_warned_30   other domains where it is, and the warning fires: on all their
  *                          rows; on 30 of them */
-#include "diagnose/drift.h"
+#include "diagnose/profile.h"
 #include "diagnose/sketch.h"
 #include "lab/rivals.h"
 #include "methods/registry.h"
@@ -15,7 +15,7 @@
 enum { FALL = 10, SMALL = 30, TINY = 10, MOST_FILES = 10 };
 
 /* Among disjoint files of `size` rows, drawn at random; one file if there are too few rows. */
-static double percent_warned(dadl_context *cx, gsl_rng *rng, const dadl_drift_summary *summary,
+static double percent_warned(dadl_context *cx, gsl_rng *rng, const dadl_profile *summary,
                              const gsl_matrix *x, size_t size, size_t most)
 {
     size = DADL_MIN(size, x->size1);
@@ -23,11 +23,10 @@ static double percent_warned(dadl_context *cx, gsl_rng *rng, const dadl_drift_su
     const size_t *order = dadl_permutation(cx, rng, x->size1);
     double warned = 0;
     for (size_t k = 0; k < files; k++) {
-        dadl_drift_sample *sample = DADL_NEW(cx, dadl_drift_sample, 1);
-        dadl_watch_drift(
-            cx, summary, sample,
-            dadl_narrowed(cx, dadl_dense_rowset(dadl_pick_rows(cx, x, order + k * size, size))));
-        warned += dadl_has_drifted(cx, summary, sample);
+        const gsl_matrix *rows =
+            dadl_pick_rows(cx, x, order + k * size, DADL_MIN(size, DADL_DRIFT_ROWS));
+        warned +=
+            dadl_gap_from_profile(cx, summary, dadl_narrowed(cx, dadl_dense_rowset(rows))).drifted;
     }
     return 100 * warned / (double)files;
 }
@@ -43,7 +42,7 @@ void dadl_probe_drift(dadl_context *cx, const dadl_model *model, const dadl_tria
     const dadl_problem problem = {pair, 1, trial->problem.classes};
     dadl_model *fitted = dadl_model_new(cx, dadl_method_named(cx, trial->words[0]));
     dadl_train(cx, fitted, &problem, trial->seed);
-    const dadl_drift_summary summary = dadl_fit_drift(cx, &problem, trial->seed);
+    const dadl_profile summary = dadl_profile_of_target(cx, &problem, trial->seed);
 
     gsl_rng *rng = dadl_rng(cx, trial->seed);
     const gsl_matrix *fresh = trial->test.x;

@@ -75,7 +75,8 @@ const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inp
 
     const dadl_rowset target = dadl_draw_rows(cx, rng, dadl_target(whole), MEASURED_ROWS);
     const dadl_rowset source = dadl_draw_sources(cx, rng, whole, MEASURED_ROWS);
-    const double *novelty = dadl_novelty_of(cx, &summary, dadl_narrowed(cx, target));
+    const double *novelty = summary.known ? dadl_novelty_of(cx, &summary, dadl_narrowed(cx, target))
+                                          : DADL_NEW(cx, double, target.dense->size1);
     const dadl_shift shift = dadl_shift_of(cx, rng, model, whole);
     dadl_diagnosis *d = DADL_NEW(cx, dadl_diagnosis, 1);
     *d = (dadl_diagnosis){.shift = shift.kind,

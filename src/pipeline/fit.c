@@ -127,7 +127,8 @@ static dadl_adapted adapt(dadl_context *cx, const dadl_dataset *data, const dadl
     }
     if (recipe->summarise) {
         adapted.novelty = dadl_fit_novelty(cx, &data->problem, recipe->seed);
-        adapted.drift = dadl_fit_drift(cx, &data->problem, recipe->seed);
+        adapted.source_profile = dadl_profile_of_sources(cx, &data->problem, recipe->seed);
+        adapted.profile = dadl_profile_of_target(cx, &data->problem, recipe->seed);
         adapted.digests = digests_of(cx, &data->tables[problem.sources]);
     }
     if (recipe->summarise && model->holds_rows) {

@@ -6,16 +6,17 @@
 #ifndef DADL_PIPELINE_FIT_H
 #define DADL_PIPELINE_FIT_H
 
-#include "diagnose/drift.h"
 #include "diagnose/novelty.h"
+#include "diagnose/profile.h"
 #include "pipeline/inputs.h"
 
 /* What was learned for one target. */
 typedef struct {
     dadl_model *model;
     dadl_novelty_summary novelty;
-    dadl_drift_summary drift;
-    const gsl_matrix *digests; /* a hash of each labelled row, by which it is known again */
+    dadl_profile source_profile; /* of the rows of the sources that have its features */
+    dadl_profile profile;        /* of the target's rows */
+    const gsl_matrix *digests;   /* a hash of each labelled row, by which it is known again */
 } dadl_adapted;
 
 /* All that a model file holds.  Its domains are numbered from 0: the sources, then the targets. */

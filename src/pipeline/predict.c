@@ -210,6 +210,15 @@ double *dadl_judge_novelty(dadl_context *cx, const dadl_routed *routed)
     return all;
 }
 
+dadl_drift_sample *dadl_drift_samples(dadl_context *cx, const dadl_fitted *fitted)
+{
+    dadl_drift_sample *samples = DADL_NEW(cx, dadl_drift_sample, fitted->targets);
+    for (size_t t = 0; t < fitted->targets; t++) {
+        samples[t] = dadl_drift_sample_for(cx, &fitted->adapted[t].profile);
+    }
+    return samples;
+}
+
 void dadl_watch_rows(dadl_context *cx, const dadl_routed *routed, dadl_drift_sample *samples)
 {
     const size_t sources = routed->fitted->sources;
@@ -217,8 +226,7 @@ void dadl_watch_rows(dadl_context *cx, const dadl_routed *routed, dadl_drift_sam
     for (const dadl_batch *b = routed->batches; b < routed->batches + routed->count; b++) {
         for (size_t first = 0; b->domain >= sources && first < dadl_table_rows(&b->rows);
              first += BLOCK) {
-            dadl_watch_drift(cx, &b->adapted->drift, &samples[b->domain - sources],
-                             narrowed_block(cx, b, first));
+            dadl_watch_drift(cx, &samples[b->domain - sources], narrowed_block(cx, b, first));
             dadl_leave(cx, mark);
         }
     }
@@ -228,12 +236,15 @@ void dadl_warn_of_drift(dadl_context *cx, const dadl_fitted *fitted, dadl_drift_
                         const char *place)
 {
     for (size_t t = 0; t < fitted->targets; t++) {
-        if (dadl_has_drifted(cx, &fitted->adapted[t].drift, &samples[t])) {
-            dadl_warn(cx, "drift", NULL,
-                      "%s as a whole is unlike the rows that the model was fitted for, in its "
-                      "features or its class mix, so the answers may be worse than their "
-                      "confidence says; fit again with it as the target",
-                      dadl_shown(cx, place));
+        if (dadl_gap_from_profile(cx, &fitted->adapted[t].profile,
+                                  dadl_sampled_rows(cx, &samples[t]))
+                .drifted) {
+            dadl_warn(
+                cx, "drift", NULL,
+                "%s as a whole is unlike the rows that the model was fitted for, in its features "
+                "or its class mix, so the answers may be worse than their confidence says; label "
+                "some of its rows, drawn at random, and evaluate the model on them",
+                dadl_shown(cx, place));
         }
         samples[t].seen = 0;
     }

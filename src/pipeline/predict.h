@@ -45,8 +45,9 @@ dadl_answers dadl_answer(dadl_context *cx, const dadl_routed *routed);
 gsl_matrix *dadl_embed(dadl_context *cx, const dadl_routed *routed);
 double *dadl_judge_novelty(dadl_context *cx, const dadl_routed *routed);
 
-/* Adds the rows of each target to its sample, of which there is one for each target; and warns of
- * each sample that is unlike its target, and empties it. */
+/* These make an empty sample for each target; add the rows of each target to its sample; and warn
+ * of each sample that is unlike its target, and empty it. */
+dadl_drift_sample *dadl_drift_samples(dadl_context *cx, const dadl_fitted *fitted);
 void dadl_watch_rows(dadl_context *cx, const dadl_routed *routed, dadl_drift_sample *samples);
 void dadl_warn_of_drift(dadl_context *cx, const dadl_fitted *fitted, dadl_drift_sample *samples,
                         const char *place);

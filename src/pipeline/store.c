@@ -35,7 +35,10 @@ static void archive_adapted(const dadl_archive *a, dadl_adapted *adapted, const 
             : adapted->model;
     dadl_archive_model(a, adapted->model);
     dadl_archive_novelty(a, &adapted->novelty);
-    dadl_archive_drift(a, &adapted->drift);
+    const dadl_archive sources = dadl_section(a, "source_profile");
+    const dadl_archive target = dadl_section(a, "profile");
+    dadl_archive_profile(&sources, &adapted->source_profile);
+    dadl_archive_profile(&target, &adapted->profile);
     dadl_archive_matrix(a, "digests", &adapted->digests);
 }
 

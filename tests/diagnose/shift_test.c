@@ -1,7 +1,7 @@
 /* Novelty, drift, suggestions and the diagnosis, on Gaussian classes. */
 #include "core/labels.h"
-#include "diagnose/drift.h"
 #include "diagnose/novelty.h"
+#include "diagnose/profile.h"
 #include "diagnose/shift.h"
 #include "diagnose/sketch.h"
 #include "diagnose/suggest.h"
@@ -42,13 +42,13 @@ static const dadl_problem *problem_of(dadl_context *cx, dadl_domain source,
 
 typedef struct {
     dadl_novelty_summary novelty;
-    dadl_drift_summary drift;
+    dadl_profile drift;
 } summaries;
 
 static const summaries *summary(dadl_context *cx, const dadl_problem *problem)
 {
     summaries *both = DADL_NEW(cx, summaries, 1);
-    *both = (summaries){dadl_fit_novelty(cx, problem, 1), dadl_fit_drift(cx, problem, 1)};
+    *both = (summaries){dadl_fit_novelty(cx, problem, 1), dadl_profile_of_target(cx, problem, 1)};
     return both;
 }
 
@@ -65,12 +65,11 @@ static double novel_share(dadl_context *cx, const summaries *parts, const gsl_ma
 
 static bool drifted(dadl_context *cx, const summaries *parts, const gsl_matrix *x, size_t block)
 {
-    dadl_drift_sample *sample = DADL_NEW(cx, dadl_drift_sample, 1);
+    dadl_drift_sample sample = dadl_drift_sample_for(cx, &parts->drift);
     for (size_t first = 0; first < x->size1; first += block) {
-        dadl_watch_drift(cx, &parts->drift, sample,
-                         dadl_rows(cx, x, first, DADL_MIN(block, x->size1 - first)));
+        dadl_watch_drift(cx, &sample, dadl_rows(cx, x, first, DADL_MIN(block, x->size1 - first)));
     }
-    return dadl_has_drifted(cx, &parts->drift, sample);
+    return dadl_gap_from_profile(cx, &parts->drift, dadl_sampled_rows(cx, &sample)).drifted;
 }
 
 CASE(sketch, keeps_distances_on_average)
@@ -112,6 +111,25 @@ CASE(novelty, a_wild_row_spoils_only_itself)
     cr_assert_lt(novel_share(cx, parts, target), 0.03);
 }
 
+CASE(novelty, new_classes_are_marked_though_they_are_half_of_the_target)
+{
+    const gsl_matrix *target = rows_of(cx, rng, 200, 8, "0123", 1).x;
+    const summaries *parts = summary(cx, problem_of(cx, rows_of(cx, rng, 200, 8, "01", 0), target));
+    cr_assert_gt(novel_share(cx, parts, rows_of(cx, rng, 100, 8, "23", 1).x), 0.9);
+    cr_assert_lt(novel_share(cx, parts, rows_of(cx, rng, 100, 8, "01", 1).x), 0.05);
+}
+
+CASE(novelty, no_row_can_be_read_from_the_summary)
+{
+    const dadl_domain source = rows_of(cx, rng, 200, 8, "01", 0);
+    const gsl_matrix *target = rows_of(cx, rng, 200, 8, "01", 0).x;
+    const dadl_novelty_summary s = summary(cx, problem_of(cx, source, target))->novelty;
+    const gsl_matrix *rows = dadl_sketch(cx, s.scale, dadl_stack(cx, source.x, target), 8, false);
+    const gsl_matrix *kept = dadl_stack(cx, s.known, s.crowd);
+    cr_assert_leq(kept->size1, 400 / 5);
+    cr_assert_gt(gsl_matrix_min(dadl_distances2(cx, dadl_mul_nt(cx, rows, s.axes), kept)), 0.01);
+}
+
 CASE(novelty, the_summary_does_not_grow_with_the_rows)
 {
     const summaries *parts = summary(cx, problem_of(cx, rows_of(cx, rng, 20000, 4, "012", 0),
@@ -144,7 +162,7 @@ CASE(drift, fresh_rows_seldom_raise_it_at_any_size)
         source.x = words(cx, rng, 60);
         source.unlabelled = words(cx, rng, 0);
         const summaries *parts = &(summaries){
-            .drift = dadl_fit_drift(cx, problem_of(cx, source, words(cx, rng, 60)), 1)};
+            .drift = dadl_profile_of_target(cx, problem_of(cx, source, words(cx, rng, 60)), 1)};
         for (size_t k = 0; k < DADL_COUNT(sizes); k++) {
             alarms += drifted(cx, parts, words(cx, rng, sizes[k]), 1000);
         }

@@ -168,7 +168,7 @@ static void next_block(dadl_context *cx, void *argument)
                                                   (dadl_purpose){r->classifier->fitted, r->domain});
         frame->reader = dadl_open_table(cx, frame->name, &options);
         frame->drift_count = r->classifier->fitted->targets;
-        frame->drift = DADL_NEW(cx, dadl_drift_sample, frame->drift_count);
+        frame->drift = dadl_drift_samples(cx, r->classifier->fitted);
         frame->before_block = dadl_enter(cx);
     } else if (frame->rows == 0) {
         return;
