@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES := gcc libc6-dev binutils pkg-config libgsl-dev libopenblas-dev liblapacke-dev \
   liblua5.4-dev libmatio-dev libcsv-dev libstb-dev libsvm-dev libxxhash-dev \
-  zlib1g-dev libzip-dev libexpat1-dev libjansson-dev
+  zlib1g-dev libzip-dev libexpat1-dev libjansson-dev libutf8proc-dev
 RUN_PACKAGES := curl ca-certificates gnuplot-nox pandoc lua5.4 dataset-fashion-mnist
 TEST_PACKAGES := libcriterion-dev socat time
 LINT_PACKAGES := clang-format clang-tidy libomp-dev lua-check shellcheck flake8 mypy \

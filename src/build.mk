@@ -17,7 +17,7 @@ COMPILE = $(CC) -std=c11 -fopenmp -fPIC -fvisibility=hidden -ffp-contract=off -f
 LINK = $(CC) -fopenmp $(LDFLAGS) $(SANITIZERS)
 
 # OpenBLAS comes before GSL, whose own BLAS is many times slower.
-LIBRARY_LIBS := -lopenblas -llapacke -lgsl -lmatio -lcsv -lzip -lexpat -lstb -lsvm -lxxhash -lz -lm
+LIBRARY_LIBS := -lopenblas -llapacke -lgsl -lmatio -lcsv -lzip -lexpat -lstb -lsvm -lxxhash -lutf8proc -lz -lm
 LIBS := $(LIBRARY_LIBS) -ljansson $(shell pkg-config --libs lua5.4 2>/dev/null)
 
 objects = $(patsubst %.c,$(B)/%.o,$(sort $(wildcard $(1))))

@@ -42,8 +42,9 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
         What stands for a gap in X, beside NaN.
     unlabelled : label or list, optional
         What stands for no label in y, beside gaps.  By default, -1 does in a target.
-    ignore, categorical : column or list, optional
-        Columns to leave out, and columns that hold categories: names, or positions from 0.
+    ignore, use, categorical : column or list, optional
+        Columns to leave out; to keep, though they look like ids or the label; and that hold
+        categories.  Give names, or positions from 0.
     decimal : "." or ",", optional
         The decimal mark of numbers that X holds as text, where they leave it in doubt.
     random_state : int, RandomState or None

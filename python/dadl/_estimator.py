@@ -53,7 +53,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def __init__(self, method: str = "bridge", *, shares: Mapping[Any, float] | str | None = None,
                  search: Mapping[str, Sequence[Any]] | None = None, missing: Any = None,
                  unlabelled: Any = None, ignore: Any = None, categorical: Any = None,
-                 decimal: str | None = None, random_state: Any = 1, **parameters: Any) -> None:
+                 use: Any = None, decimal: str | None = None, random_state: Any = 1,
+                 **parameters: Any) -> None:
         self.method = method
         self.shares = shares
         self.search = search
@@ -61,6 +62,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.unlabelled = unlabelled
         self.ignore = ignore
         self.categorical = categorical
+        self.use = use
         self.decimal = decimal
         self.random_state = random_state
         self.set_params(**parameters)

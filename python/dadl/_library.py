@@ -232,7 +232,7 @@ def spelt(option: str, value: str | None) -> str:
     if option == "decimal":
         return f"decimal={value!r}"
     values = (setting if option == "search" else value).split(",")
-    if option in ("ignore", "categorical"):  # a number there counts from 1, as its text does
+    if option in ("ignore", "use", "categorical"):  # a number counts from 1, as its text does
         items = ", ".join(map(repr, values))
     else:
         items = ", ".join(map(_literal, values))

@@ -16,7 +16,7 @@ from ._tables import text_of
 
 # What every job that takes data also takes.
 MARKS = ("missing", "unlabelled")
-COLUMNS = ("ignore", "categorical")
+COLUMNS = ("ignore", "use", "categorical")
 READING = (*MARKS, *COLUMNS, "decimal")
 
 

@@ -116,6 +116,16 @@ def test_marks_and_columns_are_named_as_for_the_command(tmp_path: Path) -> None:
         assert np.allclose(found, expected, rtol=0, atol=1e-8)
 
 
+def test_a_counter_is_left_out_unless_it_is_asked_for(tmp_path: Path) -> None:
+    plain = pd.DataFrame(XS.round(2), columns=list("abcd"))
+    frame = plain.assign(serial=np.arange(90))
+    with pytest.warns(Warning, match="left out 'serial': counts the rows.*`use`"):
+        assert np.array_equal(answers(frame), answers(plain))
+    expected = the_commands_answers(tmp_path, frame, "--use", "serial")
+    assert np.allclose(answers(frame, use="serial"), expected, rtol=0, atol=1e-8)
+    assert not np.allclose(expected, answers(plain))
+
+
 def test_cells_are_read_as_in_a_file(tmp_path: Path) -> None:
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({
@@ -159,5 +169,6 @@ def test_every_option_in_a_message_is_an_argument() -> None:
     arguments = {*dadl.Classifier().get_params(), "set",
                  *(name for job in (dadl.Classifier.fit, dadl.compare)
                    for name in job.__code__.co_varnames)}
+    named.remove("skip")  # named only of a table that has a file's lines
     assert len(named) > 5
     assert {_library.ARGUMENTS.get(name, name) for name in named} <= arguments

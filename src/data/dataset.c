@@ -2,6 +2,9 @@
 
 #include "core/limits.h"
 #include "core/text.h"
+#include "core/wording.h"
+#include "data/groups.h"
+#include "data/names.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,11 +25,6 @@ static int label_order(const void *left, const void *right)
         return a_is_number ? -1 : 1;
     }
     return a_is_number && x != y ? (x > y) - (x < y) : by_bytes;
-}
-
-static int byte_order(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 bool dadl_is_labelled(const dadl_table *table, size_t row)
@@ -98,35 +96,66 @@ dadl_vocabulary dadl_vocabulary_of(dadl_context *cx, const dadl_table *tables, s
     return vocabulary;
 }
 
+/* A table's distinct labels in their order of appearance, as the one column of another. */
+static dadl_table as_column(dadl_context *cx, const dadl_table *table)
+{
+    dadl_table column = {.x = dadl_zeros(cx, table->labels ? dadl_table_rows(table) : 0, 1)};
+    dadl_set_texts(cx, &column, 0, table->labels);
+    return column;
+}
+
+void dadl_respell_labels(dadl_context *cx, dadl_table *tables, size_t count, dadl_vocabulary known)
+{
+    dadl_table *own = DADL_NEW(cx, dadl_table, count);
+    size_t total = known.count;
+    for (size_t d = 0; d < count; d++) {
+        own[d] = as_column(cx, &tables[d]);
+        total += own[d].levels->count;
+    }
+    const char **names = DADL_NEW(cx, const char *, total);
+    size_t *owner = DADL_NEW(cx, size_t, total); /* the table, from 1 */
+    for (size_t d = 0, at = 0; d <= count; d++) {
+        const dadl_texts some = d ? *own[d - 1].levels : (dadl_texts){known.names, known.count};
+        for (size_t k = 0; k < some.count; k++) {
+            owner[at] = d;
+            names[at++] = some.texts[k];
+        }
+    }
+    size_t *first = dadl_first_spellings(cx, names, total);
+    for (size_t k = 0; k < total; k++) {
+        const bool letter =
+            !*names[k] || !names[k][1] || (!dadl_starts_character(names[k][1]) && !names[k][2]);
+        if (first[k] != k && owner[first[k]] == owner[k] && letter) {
+            return;
+        }
+    }
+    for (size_t d = 0, at = known.count; d < count; at += own[d++].levels->count) {
+        bool changed = false;
+        for (size_t k = at; k < at + own[d].levels->count; k++) {
+            if (strcmp(names[k], names[first[k]]) == 0 ||
+                dadl_class_of(&known, names[k]) < known.count) {
+                first[k] = k;
+            } else {
+                changed = true;
+                dadl_note(
+                    cx, "spelling", tables[d].path,
+                    "the label '%.80s' was taken for '%.80s'; if they are two classes, rename one",
+                    names[k], names[first[k]]);
+            }
+        }
+        const char **labels =
+            changed ? DADL_NEW(cx, const char *, own[d].x->size1) : tables[d].labels;
+        for (size_t i = 0; changed && i < own[d].x->size1; i++) {
+            labels[i] =
+                isnan(own[d].x->data[i]) ? "" : names[first[at + (size_t)own[d].x->data[i]]];
+        }
+        tables[d].labels = labels;
+    }
+}
+
 dadl_rowset dadl_table_rowset(dadl_context *cx, const dadl_table *table)
 {
     return table->x ? dadl_dense_rowset(table->x) : dadl_sparse_rowset(cx, table->compressed);
-}
-
-/* For each table that has groups, each row's as a number, which is the same in every table. */
-static size_t **numbered_groups(dadl_context *cx, const dadl_table *tables, size_t count)
-{
-    size_t **numbers = DADL_NEW(cx, size_t *, count);
-    size_t total = 0;
-    for (size_t d = 0; d < count; d++) {
-        total += tables[d].groups ? dadl_table_rows(&tables[d]) : 0;
-    }
-    const char **names = DADL_NEW(cx, const char *, total);
-    for (size_t d = 0, at = 0; d < count; d++) {
-        for (size_t i = 0; tables[d].groups && i < dadl_table_rows(&tables[d]); i++) {
-            names[at++] = tables[d].groups[i];
-        }
-    }
-    qsort(names, total, sizeof *names, byte_order);
-    for (size_t d = 0, alone = total; d < count; d++) {
-        numbers[d] = tables[d].groups ? DADL_NEW(cx, size_t, dadl_table_rows(&tables[d])) : NULL;
-        for (size_t i = 0; numbers[d] && i < dadl_table_rows(&tables[d]); i++) {
-            const char **name =
-                bsearch(&tables[d].groups[i], names, total, sizeof *names, byte_order);
-            numbers[d][i] = name && **name ? (size_t)(name - names) : alone++;
-        }
-    }
-    return numbers;
 }
 
 /* Weights that are all 1 are none. */
@@ -190,14 +219,15 @@ dadl_dataset dadl_dataset_of(dadl_context *cx, const dadl_table *tables, size_t 
         compressed |= tables[d].compressed != NULL;
         alike &= dadl_table_width(&tables[d]) == dadl_table_width(tables);
     }
-    size_t **groups = numbered_groups(cx, tables, count);
+    const size_t *groups = dadl_find_groups(cx, tables, count);
     dadl_domain *domains = DADL_NEW(cx, dadl_domain, count);
     for (size_t d = 0; d < count; d++) {
         const dadl_rowset x =
             compressed && alike
                 ? dadl_sparse_rowset(cx, dadl_as_sparse(cx, dadl_table_rowset(cx, &tables[d])))
                 : dadl_dense_rowset(dadl_dense_table(cx, &tables[d]).x);
-        domains[d] = domain_of(cx, &tables[d], x, groups[d], &classes);
+        domains[d] = domain_of(cx, &tables[d], x, groups, &classes);
+        groups = groups ? groups + x.dense->size1 : NULL;
         if (d < sources && domains[d].x->size1 == 0) {
             dadl_fail(cx, "%s: has no labels, which a source needs", tables[d].path);
         }

@@ -29,6 +29,11 @@ bool dadl_is_labelled(const dadl_table *table, size_t row);
  */
 double *dadl_values_of(dadl_context *cx, const dadl_table *table);
 
+/* Gives labels that differ only in case, or in how their accents are encoded, the spelling that is
+ * `known` or else comes first, with a note.  No label changes if one table has a single letter in
+ * both cases, as the classes of an alphabet are. */
+void dadl_respell_labels(dadl_context *cx, dadl_table *tables, size_t count, dadl_vocabulary known);
+
 /* The rows of an encoded table. */
 dadl_rowset dadl_table_rowset(dadl_context *cx, const dadl_table *table);
 

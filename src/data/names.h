@@ -8,9 +8,17 @@
 
 #define DADL_NOWHERE SIZE_MAX
 
-/* For each wanted name, its position among `names`, or DADL_NOWHERE.  Case, and the spelling of a
- * number, are ignored unless they tell two names apart.  No position is given twice; of equal
- * names, the first is. */
+/* A text in lower case and with composed accents, which is the same however it was typed. */
+const char *dadl_folded(dadl_context *cx, const char *text);
+
+/* For each of some texts, the position of the first that is the same when folded.  If that would
+ * make them all one, as with AA, Aa and aa, their case is their meaning, and only equal ones join.
+ */
+size_t *dadl_first_spellings(dadl_context *cx, const char *const *texts, size_t count);
+
+/* For each wanted name, its position among `names`, or DADL_NOWHERE.  Case, accents' encoding and
+ * the spelling of a number, are ignored unless they tell two names apart.  No position is given
+ * twice; of equal names, the first is. */
 size_t *dadl_match_names(dadl_context *cx, const char *const *wanted, size_t wanted_count,
                          const char *const *names, size_t count);
 

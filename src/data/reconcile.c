@@ -1,5 +1,7 @@
 /* Making the tables of one problem agree on what each column means. */
 #include "core/text.h"
+#include "core/wording.h"
+#include "data/columns.h"
 #include "data/names.h"
 #include "data/table.h"
 
@@ -169,72 +171,132 @@ static void find_numeric_headers(dadl_context *cx, dadl_table *tables, size_t co
     }
 }
 
-/* The position in `b` of each column of `a`. */
-static size_t *match(dadl_context *cx, const dadl_table *a, const dadl_table *b)
+static dadl_texts names_of(const dadl_table *table)
 {
-    return dadl_match_names(cx, a->columns, dadl_table_width(a), b->columns, dadl_table_width(b));
+    return (dadl_texts){table->columns, dadl_table_width(table)};
 }
 
-/* A table with a row for each feature, such as a gene, lists those that were found. */
-static void cut_to_shared(dadl_context *cx, dadl_table *tables, size_t count)
+/* The name of a column of numbers that is not `taken`, or NULL. */
+static const char *spare_numbers(const dadl_table *table, const bool *taken)
 {
-    for (size_t t = 0; t < count; t++) {
-        if (!tables[t].transposed || !tables[t].columns || tables[t].domains) {
-            return;
+    for (size_t j = 0; j < dadl_table_width(table); j++) {
+        size_t i = 0;
+        while (!taken[j] && table->x && i < table->x->size1 && isnan(DADL_AT(table->x, i, j))) {
+            i++;
+        }
+        if (!taken[j] && i < dadl_table_rows(table) && !(table->levels && table->levels[j].count)) {
+            return table->columns[j];
         }
     }
-    for (dadl_table *table = tables; table < tables + count; table++) {
-        const size_t width = dadl_table_width(table);
-        bool *lacked = DADL_NEW(cx, bool, width);
-        for (size_t s = 0; s < count; s++) {
-            const size_t *at = match(cx, table, &tables[s]);
-            for (size_t j = 0; j < width; j++) {
-                lacked[j] |= at[j] == DADL_NOWHERE;
+    return NULL;
+}
+
+static bool *taken_by(dadl_context *cx, const dadl_table *table, const dadl_column_match *match,
+                      size_t wanted)
+{
+    bool *taken = DADL_NEW(cx, bool, dadl_table_width(table));
+    for (const dadl_blend *b = match->blends; b < match->blends + wanted; b++) {
+        if (b->left != DADL_NOWHERE) {
+            taken[b->left] = taken[b->right] = true;
+        }
+    }
+    return taken;
+}
+
+/* With fewer shared columns than this, each one counts, and a name can be put right by hand. */
+enum { MANY_COLUMNS = 30 };
+
+/* Leaving out what another table lacks is right for a remark or a few genes.  It is wrong if both
+ * have numbers that the other lacks, and those are one column under two names or most of the table.
+ * A file with a row for each gene lists only those that were found, however few. */
+static void require_likeness(dadl_context *cx, const dadl_table *first, const dadl_table *other,
+                             const dadl_column_match *match)
+{
+    const size_t width = dadl_table_width(first);
+    const bool most = 2 * match->found >= DADL_MIN(width, dadl_table_width(other));
+    if (match->spectra && !most) {
+        dadl_fail(
+            cx,
+            "%s: its wavelengths cover only %zu of the %zu columns of %s; give both in one unit. "
+            "If the domains have unlike features, give them unlike names",
+            other->path, match->found, width, first->path);
+    }
+    bool *found = DADL_NEW(cx, bool, width);
+    for (size_t j = 0; j < width; j++) {
+        found[j] = match->blends[j].left != DADL_NOWHERE;
+    }
+    const char *ours = spare_numbers(first, found);
+    const char *theirs = spare_numbers(other, taken_by(cx, other, match, width));
+    if (ours && theirs && !match->spectra && !first->transposed &&
+        (!most || match->found < MANY_COLUMNS)) {
+        dadl_fail(cx,
+                  "%s: has no column '%.80s', which %s has, and has '%.80s' instead; correct the "
+                  "name, or leave one out with " DADL_OPTION(
+                      "ignore") ". "
+                                "If the domains have unlike features, give them unlike names",
+                  other->path, ours, first->path, theirs);
+    }
+}
+
+static void note_spare(dadl_context *cx, const dadl_table *table, const dadl_column_match *match,
+                       size_t wanted)
+{
+    const bool *taken = taken_by(cx, table, match, wanted);
+    const char **names = DADL_NEW(cx, const char *, dadl_table_width(table));
+    size_t count = 0;
+    for (size_t j = 0; j < dadl_table_width(table); j++) {
+        names[count] = table->columns[j];
+        count += !taken[j];
+    }
+    if (count && !match->interpolated) {
+        dadl_note(cx, "unshared-columns", table->path,
+                  "left out %zu of its %zu columns, which another file lacks: %s", count,
+                  dadl_table_width(table), dadl_listed(cx, names, count));
+    }
+}
+
+/* Gives the first table, and each later one that shares a column with it, the columns that they all
+ * have.  Marks them as `done`. */
+static void agree(dadl_context *cx, dadl_table *tables, size_t count, bool *done)
+{
+    const dadl_texts names = names_of(tables);
+    bool *like = DADL_NEW(cx, bool, count);
+    bool *lacked = DADL_NEW(cx, bool, names.count);
+    like[0] = true;
+    const dadl_mark mark = dadl_enter(cx);
+    for (size_t t = 1; t < count; t++, dadl_leave(cx, mark)) {
+        if (done[t] || !tables[t].columns) {
+            continue;
+        }
+        const dadl_column_match match = dadl_match_columns(cx, names, names_of(&tables[t]));
+        /* Unlike spectra of one width would be taken by position. */
+        like[t] = match.found || (match.spectra && dadl_table_width(&tables[t]) == names.count);
+        if (like[t] && match.found < names.count) {
+            require_likeness(cx, tables, &tables[t], &match);
+            for (size_t j = 0; j < names.count; j++) {
+                lacked[j] |= match.blends[j].left == DADL_NOWHERE;
             }
         }
-        size_t *shared = DADL_NEW(cx, size_t, width);
-        size_t found = 0;
-        for (size_t j = 0; j < width; j++) {
-            shared[found] = j;
-            found += !lacked[j];
+    }
+    const char **kept = DADL_NEW(cx, const char *, names.count);
+    dadl_texts shared = {kept};
+    for (size_t j = 0; j < names.count; j++) {
+        kept[shared.count] = names.texts[j];
+        shared.count += !lacked[j];
+    }
+    if (shared.count == 0) {
+        dadl_fail(
+            cx,
+            "%s: none of its columns is in all the other files; give like columns the same names",
+            tables->path);
+    }
+    for (size_t t = 0; t < count; t++) {
+        if (like[t]) {
+            const dadl_column_match match = dadl_match_columns(cx, shared, names_of(&tables[t]));
+            note_spare(cx, &tables[t], &match, shared.count);
+            tables[t] = dadl_with_columns(cx, &tables[t], shared, &match);
+            done[t] = true;
         }
-        if (found > 0 && found < width) {
-            *table = dadl_table_pick_columns(cx, table, shared, found);
-            dadl_note(cx, "unshared-columns", table->path,
-                      "left out %zu of its %zu features, which another file lacks", width - found,
-                      width);
-        }
-    }
-}
-
-/* As match(), but NULL if they share no name, and a failure if they share only some. */
-static const size_t *positions(dadl_context *cx, const dadl_table *a, const dadl_table *b)
-{
-    const size_t *at = match(cx, a, b);
-    const char *missing = NULL;
-    bool shared = false;
-    for (size_t j = dadl_table_width(a); j-- > 0;) {
-        missing = at[j] == DADL_NOWHERE ? a->columns[j] : missing;
-        shared = shared || at[j] != DADL_NOWHERE;
-    }
-    if (shared && missing) {
-        dadl_fail(cx,
-                  "%s: has no column '%.80s', which %s has; add it or leave it out with --ignore. "
-                  "If the domains have unlike features, give them unlike names",
-                  b->path, missing, a->path);
-    }
-    return shared ? at : NULL;
-}
-
-static void reorder(dadl_context *cx, dadl_table *table, const size_t *at)
-{
-    const size_t width = dadl_table_width(table);
-    size_t j = 0;
-    while (j < width && at[j] == j) {
-        j++;
-    }
-    if (j < width) {
-        *table = dadl_table_pick_columns(cx, table, at, width);
     }
 }
 
@@ -243,15 +305,10 @@ void dadl_reconcile(dadl_context *cx, dadl_table *tables, size_t count)
     check_unmatched(cx, tables, count);
     widen_sparse(cx, tables, count);
     find_numeric_headers(cx, tables, count);
-    cut_to_shared(cx, tables, count);
-    for (size_t t = 1; t < count; t++) {
-        for (size_t s = 0; s < t && tables[t].columns; s++) {
-            /* Each must have all the columns of the other. */
-            if (tables[s].columns && positions(cx, &tables[t], &tables[s])) {
-                reorder(cx, &tables[t], positions(cx, &tables[s], &tables[t]));
-                tables[t].columns = tables[s].columns;
-                break;
-            }
+    bool *done = DADL_NEW(cx, bool, count);
+    for (size_t t = 0; t < count; t++) {
+        if (!done[t] && tables[t].columns) {
+            agree(cx, tables + t, count - t, done + t);
         }
     }
 }

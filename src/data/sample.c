@@ -1,5 +1,7 @@
 #include "data/sample.h"
 
+#include "data/groups.h"
+
 /* Where the class that starts at `first` in a stratified order ends. */
 static size_t class_end(const dadl_domain *domain, const size_t *order, size_t first)
 {
@@ -10,18 +12,39 @@ static size_t class_end(const dadl_domain *domain, const size_t *order, size_t f
     return end;
 }
 
-dadl_domain dadl_hold_out(dadl_context *cx, gsl_rng *rng, dadl_domain *domain, size_t folds,
-                          size_t fold)
+size_t *dadl_deal_folds(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain, size_t folds,
+                        bool all)
 {
     const size_t rows = domain->x->size1;
     const size_t *order = dadl_stratified_order(cx, rng, domain->y, rows);
-    bool *held = DADL_NEW(cx, bool, rows);
-    size_t dealt = 0;
-    for (size_t first = 0, end = 0; first < rows; first = end) {
+    const dadl_grouping groups = dadl_grouping_of(cx, domain);
+    size_t *dealt = DADL_NEW(cx, size_t, groups.count); /* each one's fold, from 1 */
+    for (size_t first = 0, end = 0; !all && first < rows; first = end) {
         end = class_end(domain, order, first);
-        for (size_t i = first; end - first > 1 && i < end; i++) {
-            held[order[i]] = dealt++ % folds == fold;
+        size_t i = first;
+        while (i < end && groups.of[order[i]] == groups.of[order[first]]) {
+            i++;
         }
+        if (i == end) {
+            dealt[groups.of[order[first]]] = folds + 1;
+        }
+    }
+    size_t *fold_of = DADL_NEW(cx, size_t, rows);
+    for (size_t i = 0, turn = 0; i < rows; i++) {
+        size_t *fold = &dealt[groups.of[order[i]]];
+        *fold = *fold ? *fold : 1 + turn++ % folds;
+        fold_of[order[i]] = *fold - 1;
+    }
+    return fold_of;
+}
+
+dadl_domain dadl_hold_out(dadl_context *cx, gsl_rng *rng, dadl_domain *domain, size_t folds,
+                          size_t fold)
+{
+    const size_t *fold_of = dadl_deal_folds(cx, rng, domain, folds, false);
+    bool *held = DADL_NEW(cx, bool, domain->x->size1);
+    for (size_t i = 0; i < domain->x->size1; i++) {
+        held[i] = fold_of[i] == fold;
     }
     return dadl_take_labelled(cx, domain, held);
 }

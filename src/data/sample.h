@@ -5,9 +5,13 @@
 #include "core/random.h"
 #include "data/problem.h"
 
-/* Takes one of `folds` stratified parts out of a domain's labelled rows, and returns it.  A row
- * that is alone in its class stays.  Generators in the same state give parts that do not overlap.
- */
+/* The fold of each labelled row: groups are dealt whole, class by class.  Unless `all`, a group
+ * that is alone in a class gets none, which is `folds`. */
+size_t *dadl_deal_folds(dadl_context *cx, gsl_rng *rng, const dadl_domain *domain, size_t folds,
+                        bool all);
+
+/* Takes one such fold out of a domain, and returns it; what is alone in its class stays. Generators
+ * in the same state give parts that do not overlap. */
 dadl_domain dadl_hold_out(dadl_context *cx, gsl_rng *rng, dadl_domain *domain, size_t folds,
                           size_t fold);
 

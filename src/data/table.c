@@ -30,7 +30,8 @@ dadl_layout dadl_layout_of(const dadl_table *table)
                          .positions = table->positions,
                          .file_width = table->file_width,
                          .missing = table->missing,
-                         .label = table->label};
+                         .label = table->label,
+                         .resampled = table->resampled};
 }
 
 void dadl_require_size(dadl_context *cx, const char *path, size_t rows, size_t columns)

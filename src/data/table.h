@@ -24,9 +24,10 @@ typedef struct {
     bool fills_gaps;            /* so that a row of empty cells is a sample too */
     const bool *unused;         /* NULL, or for each column whether a later file may lack it */
     const bool *categorical;    /* NULL, or for each column whether it holds categories */
-    const size_t *positions;    /* as in dadl_table, like the next three */
+    const size_t *positions;    /* as in dadl_table, like the rest */
     size_t file_width;
     const char *missing, *label;
+    bool resampled;
 } dadl_layout;
 
 typedef struct {
@@ -59,6 +60,7 @@ typedef struct {
     bool zero_based;      /* svmlight: its indices were taken to start at 0 */
     bool transposed;      /* its features were the file's rows */
     unsigned withheld;    /* the bits of the mode that its files deny to their group and others */
+    bool resampled;       /* its columns are not its file's, but interpolated from them */
     dadl_texts unmatched; /* columns that the options name and the file lacks */
 } dadl_table;
 
@@ -93,11 +95,11 @@ dadl_table dadl_dense_table(dadl_context *cx, const dadl_table *table);
 dadl_table *dadl_split_table(dadl_context *cx, const dadl_table *table, const char *to,
                              size_t *count);
 
-/* Makes the tables of one problem agree, by replacing entries of `tables`; no cell is changed.
- * svmlight tables get one index base and one width.  Named columns are put in the order of the
- * first table that has the same names.  Tables that share no name are left as they are.  Sharing
- * only some names is a failure, unless the tables were transposed: they are then cut to those.  So
- * is a column that the options name and no table has. */
+/* Makes the tables of one problem agree, by replacing entries of `tables`.
+ * svmlight tables get one index base and one width.  Tables that share names get the columns that
+ * they all have, in the order of the first; spectra get its wavelengths.  Tables that share no name
+ * are left as they are.  Fails on what looks like one column under two names, and on a column that
+ * the options name and no table has. */
 void dadl_reconcile(dadl_context *cx, dadl_table *tables, size_t count);
 
 /* Fails if an svmlight file that is to have `width` columns uses neither index 0 nor that of the

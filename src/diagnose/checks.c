@@ -3,7 +3,6 @@
 #include "core/labels.h"
 #include "core/text.h"
 #include "core/wording.h"
-#include "diagnose/sentinels.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -206,39 +205,6 @@ static const char *lone_label(dadl_context *cx, const dadl_dataset *data)
     return NULL;
 }
 
-/* Whole numbers that rise in every row.  With steps above 1 it takes more rows to tell. */
-enum { LEAST_COUNTED = 8, LEAST_RISING = 30 };
-
-static bool counts_rows(const gsl_matrix *x, size_t column)
-{
-    bool by_one = true;
-    for (size_t i = 1; i < x->size1; i++) {
-        const double step = DADL_AT(x, i, column) - DADL_AT(x, i - 1, column);
-        if (step < 1 || step != floor(step)) {
-            return false;
-        }
-        by_one = by_one && step == 1;
-    }
-    return x->size1 >= (by_one ? LEAST_COUNTED : LEAST_RISING);
-}
-
-static const char *id_as_feature(dadl_context *cx, const dadl_dataset *data)
-{
-    for (const dadl_table *t = data->tables; t <= data->tables + data->problem.sources; t++) {
-        for (size_t j = 0; t->x && j < t->x->size2; j++) {
-            if (counts_rows(t->x, j)) {
-                return dadl_format(cx,
-                                   "%s: feature %s counts the rows, like an id; if it is one, "
-                                   "leave it out with " DADL_OPTION("ignore"),
-                                   dadl_shown(cx, t->path),
-                                   t->columns ? dadl_listed(cx, &t->columns[j], 1)
-                                              : dadl_format(cx, "%zu", j + 1));
-            }
-        }
-    }
-    return NULL;
-}
-
 /* After dadl_reconcile(), first names differ only if all do. */
 static const char *unrelated_columns(dadl_context *cx, const dadl_dataset *data)
 {
@@ -288,8 +254,6 @@ void dadl_check_dataset(dadl_context *cx, const dadl_dataset *data, bool marks_s
                   {"few_labels", classes_without_target_labels},
                   {"continuous", labels_like_measurements},
                   {"lone_label", lone_label},
-                  {"identifier", id_as_feature, true},
-                  {"sentinel", dadl_sentinel_warning, true},
                   {"unrelated", unrelated_columns, true}};
     const dadl_mark mark = dadl_enter(cx);
     const bool classes = !dadl_is_regression(data->problem.classes);

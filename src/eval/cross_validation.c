@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "core/progress.h"
 #include "core/text.h"
+#include "data/sample.h"
 
 #include <string.h>
 #include <time.h>
@@ -15,7 +16,7 @@ dadl_folds dadl_plan_folds(dadl_context *cx, const dadl_problem *problem, uint64
 {
     const dadl_domain *target = dadl_target(problem);
     const size_t rows = target->x->size1;
-    const size_t *counts = dadl_class_counts(cx, target->y, rows, problem->classes);
+    const size_t *counts = dadl_groups_by_class(cx, target, problem->classes);
     size_t most = 0;
     for (size_t c = 0; c < problem->classes; c++) {
         most = DADL_MAX(most, counts[c]);
@@ -28,18 +29,15 @@ dadl_folds dadl_plan_folds(dadl_context *cx, const dadl_problem *problem, uint64
     }
     /* Holding out the one label of a class, while all others keep theirs, is a harder task. */
     const bool one_each = most == 1 && 4 * present >= 3 * problem->classes;
-    if (rows < DADL_LEAST_LABELS || one_each) {
+    const dadl_grouping groups = dadl_grouping_of(cx, target);
+    if (rows < DADL_LEAST_LABELS || groups.count < 2 || one_each) {
         return (dadl_folds){problem, .rows = rows + target->unlabelled->size1, .seed = seed};
     }
     /* Picked labels are dealt so that a fold takes as many from every class. */
-    const bool by_class = most > 1 && present > 1 && 4 * full >= 3 * present;
-    const size_t folds = by_class ? DADL_MIN(most, MOST_FOLDS) : MOST_FOLDS;
-    const size_t *order = dadl_stratified_order(cx, dadl_rng(cx, seed), target->y, rows);
-    size_t *fold_of = DADL_NEW(cx, size_t, rows);
-    for (size_t i = 0; i < rows; i++) {
-        fold_of[order[i]] = i % folds;
-    }
-    return (dadl_folds){problem, folds, rows, fold_of, by_class, seed};
+    const bool by_class = most > 1 && present > 1 && 4 * full >= 3 * present && most < groups.count;
+    const size_t folds = DADL_MIN(by_class ? most : groups.count, MOST_FOLDS);
+    const size_t *fold_of = dadl_deal_folds(cx, dadl_rng(cx, seed), target, folds, true);
+    return (dadl_folds){problem, folds, rows, fold_of, by_class, seed, groups};
 }
 
 double dadl_clock(void)
@@ -72,7 +70,8 @@ static void answer_fold(dadl_context *cx, size_t fold, size_t one, void *argumen
     const turn *t = argument;
     const dadl_folds *cv = t->cv;
     dadl_problem problem = problem_for(cv, t->model->method);
-    dadl_domain *target = &dadl_own_domains(cx, &problem)[problem.sources];
+    dadl_domain *domains = dadl_own_domains(cx, &problem);
+    dadl_domain *target = &domains[problem.sources];
     bool *asked = DADL_NEW(cx, bool, cv->rows);
     for (size_t i = 0; i < cv->rows; i++) {
         asked[i] = !cv->folds || cv->fold_of[i] == fold;
@@ -80,6 +79,7 @@ static void answer_fold(dadl_context *cx, size_t fold, size_t one, void *argumen
     dadl_rowset x = {0};
     if (cv->folds) {
         const dadl_domain held = dadl_take_labelled(cx, target, asked);
+        dadl_drop_groups(cx, domains, problem.sources, &held);
         dadl_add_unlabelled(cx, target, &held);
         x = dadl_labelled_rows(&held);
     } else {

@@ -2,6 +2,7 @@
 #ifndef DADL_EVAL_CROSS_VALIDATION_H
 #define DADL_EVAL_CROSS_VALIDATION_H
 
+#include "data/groups.h"
 #include "model/model.h"
 
 /* Fewer labelled target rows than this rank nothing. */
@@ -23,6 +24,7 @@ typedef struct {
     const size_t *fold_of; /* for each judged row */
     bool by_class;         /* the labels look picked, so many of each class, and not drawn */
     uint64_t seed;
+    dadl_grouping groups; /* of the judged rows, if there are folds */
 } dadl_folds;
 
 dadl_folds dadl_plan_folds(dadl_context *cx, const dadl_problem *problem, uint64_t seed);

@@ -101,7 +101,10 @@ double dadl_optimism(dadl_context *cx, gsl_rng *rng, const gsl_matrix *rights)
             winner = right > best ? m : winner;
             best = fmax(best, right);
         }
-        excess += best - dadl_dot(dadl_row(rights, winner), dadl_row(rights, winner), rows);
+        excess += best;
+        for (size_t i = 0; i < rows; i++) {
+            excess -= DADL_AT(rights, winner, i);
+        }
     }
     return fmax(excess / RESAMPLES / (double)rows, 0);
 }

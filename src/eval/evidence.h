@@ -17,17 +17,18 @@ dadl_interval dadl_exact_interval(double share, double rows);
 dadl_interval dadl_gain_interval(double wins, double losses, double rows);
 
 /* `leads` has a row for each challenger and a column for each judged row: 1 where it alone is
- * right, -1 where the incumbent alone is, and else 0.  Returns for each challenger the chance that,
- * were none better than the incumbent, the best of them all would lead as clearly.
+ * right, -1 where the incumbent alone is, and else 0; or the sums of those over groups of rows.
+ * Returns for each challenger the chance that, were none better than the incumbent, the best of
+ * them all would lead as clearly.
  *
  * This is the one-sided max-T test of Westfall and Young (1993) on McNemar's statistic, with the
  * signs of whole columns flipped at random.  So a challenger that copies another costs nothing,
  * where Holm's method would count it twice. */
 double *dadl_chances_of_leads(dadl_context *cx, gsl_rng *rng, const gsl_matrix *leads);
 
-/* `rights` has a row for each classifier: 1 where it is right, and else 0.  Returns by how much the
- * highest accuracy flatters its owner: the mean, over bootstrap samples of the columns, of the
- * sample's best accuracy less that classifier's accuracy on all columns. */
+/* `rights` has a row for each classifier: 1 where it is right, and else 0, or such sums.  Returns
+ * by how much the highest accuracy flatters its owner: the mean, over bootstrap samples of the
+ * columns, of the sample's best accuracy less that classifier's accuracy on all columns. */
 double dadl_optimism(dadl_context *cx, gsl_rng *rng, const gsl_matrix *rights);
 
 #endif

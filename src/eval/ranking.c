@@ -10,6 +10,18 @@
  * they held the test accuracy in under 80 % of the open field tasks. */
 static const double ROW_WORTH = 0.5;
 
+/* That, and less in a group, whose rows may all be right or wrong together (Kish's design effect).
+ */
+static double row_worth(dadl_context *cx, const dadl_folds *cv)
+{
+    const size_t *sizes = dadl_class_counts(cx, cv->groups.of, cv->rows, cv->groups.count);
+    double squares = 0;
+    for (size_t g = 0; g < cv->groups.count; g++) {
+        squares += (double)sizes[g] * (double)sizes[g];
+    }
+    return ROW_WORTH * (double)cv->rows / squares;
+}
+
 static const dadl_interval unknown = {NAN, NAN, NAN, NAN};
 
 dadl_ranked dadl_unmeasured(const dadl_candidate *candidate)
@@ -30,7 +42,7 @@ static double is_right(const dadl_folds *cv, const dadl_ranked *c, size_t row)
 /* Labels that were picked by class do not show the target's mix.  So the interval is widened to
  * hold that of the sources' mix too, in which a row counts for its class's share. */
 static void allow_for_mix(dadl_context *cx, const dadl_problem *problem, const double *rights,
-                          const size_t *counts, dadl_interval *accuracy)
+                          const size_t *counts, double worth, dadl_interval *accuracy)
 {
     const double *shares = dadl_labelled_shares(cx, problem, 0, problem->sources);
     double right = 0;
@@ -44,7 +56,7 @@ static void allow_for_mix(dadl_context *cx, const dadl_problem *problem, const d
     }
     if (total > 0) { /* with Kish's effective number of rows */
         const dadl_interval mixed =
-            dadl_exact_interval(right / total, ROW_WORTH * total * total / squares);
+            dadl_exact_interval(right / total, worth * total * total / squares);
         accuracy->low = fmin(accuracy->low, mixed.low);
         accuracy->high = fmax(accuracy->high, mixed.high);
     }
@@ -66,9 +78,10 @@ static void score(dadl_context *cx, const dadl_folds *cv, dadl_ranked *c)
         recalls += counts[k] ? rights[k] / (double)counts[k] : 0;
         classes += counts[k] > 0;
     }
-    c->accuracy = dadl_exact_interval(right / (double)cv->rows, ROW_WORTH * (double)cv->rows);
+    const double worth = row_worth(cx, cv);
+    c->accuracy = dadl_exact_interval(right / (double)cv->rows, worth * (double)cv->rows);
     if (cv->by_class) {
-        allow_for_mix(cx, cv->problem, rights, counts, &c->accuracy);
+        allow_for_mix(cx, cv->problem, rights, counts, worth, &c->accuracy);
     }
     c->balanced_accuracy = recalls / classes;
 }
@@ -113,17 +126,18 @@ static const dadl_ranked *baseline_of(const dadl_ranking *r, const dadl_candidat
     return best;
 }
 
-/* A row for each candidate: 1 where it is right, less 1 where `rival`, if any, is.  The rows of
- * those that could not be picked are zero, and so count for nothing. */
+/* A row for each candidate: how often it is right in each group, less how often `rival`, if any,
+ * is.  The rows of those that could not be picked are zero, and so count for nothing. */
 static gsl_matrix *outcomes(dadl_context *cx, const dadl_folds *cv, const dadl_ranking *r,
                             const dadl_ranked *rival, bool adapters_only)
 {
-    gsl_matrix *table = dadl_zeros(cx, r->count, cv->rows);
+    gsl_matrix *table = dadl_zeros(cx, r->count, cv->groups.count);
     for (size_t m = 0; m < r->count; m++) {
         const dadl_ranked *c = &r->ranked[m];
         const bool counts = !c->candidate->constant && !(adapters_only && is_control(c));
         for (size_t i = 0; counts && i < cv->rows; i++) {
-            DADL_AT(table, m, i) = is_right(cv, c, i) - (rival ? is_right(cv, rival, i) : 0);
+            DADL_AT(table, m, cv->groups.of[i]) +=
+                is_right(cv, c, i) - (rival ? is_right(cv, rival, i) : 0);
         }
     }
     return table;
@@ -132,6 +146,7 @@ static gsl_matrix *outcomes(dadl_context *cx, const dadl_folds *cv, const dadl_r
 static void measure_gains(dadl_context *cx, gsl_rng *rng, const dadl_folds *cv, dadl_ranking *r)
 {
     const double *chances = dadl_chances_of_leads(cx, rng, outcomes(cx, cv, r, r->baseline, false));
+    const double worth = row_worth(cx, cv);
     for (size_t m = 0; m < r->count; m++) {
         double wins = 0;
         double losses = 0;
@@ -140,7 +155,7 @@ static void measure_gains(dadl_context *cx, gsl_rng *rng, const dadl_folds *cv, 
             losses += is_right(cv, &r->ranked[m], i) < is_right(cv, r->baseline, i);
         }
         r->ranked[m].gain =
-            dadl_gain_interval(ROW_WORTH * wins, ROW_WORTH * losses, ROW_WORTH * (double)cv->rows);
+            dadl_gain_interval(worth * wins, worth * losses, worth * (double)cv->rows);
         r->ranked[m].gain.p = chances[m];
     }
 }
@@ -185,7 +200,8 @@ static void recommend(dadl_context *cx, const dadl_folds *cv, dadl_ranking *r,
         const dadl_ranked *chosen = choice(cv, r);
         const double luck = chosen->candidate == preferred
                                 ? 0
-                                : dadl_optimism(cx, rng, outcomes(cx, cv, r, NULL, false));
+                                : dadl_optimism(cx, rng, outcomes(cx, cv, r, NULL, false)) *
+                                      (double)cv->groups.count / (double)cv->rows;
         r->recommended = chosen->candidate;
         r->expected =
             (dadl_interval){fmax(chosen->accuracy.mean - luck, 0),

@@ -2,13 +2,14 @@
 
 #include "core/labels.h"
 #include "core/text.h"
+#include "data/groups.h"
 #include "data/sample.h"
 
 #include <string.h>
 
 enum { LEAST_ROWS = 6, MOST_FOLDS = 5, REVERSE_FOLDS = 3 };
 
-/* The rows that can be held out: all but those alone in their class. */
+/* The rows that can be held out: all but the groups that are alone in their class. */
 typedef struct {
     size_t rows, classes, largest_class;
 } spare_rows;
@@ -16,11 +17,12 @@ typedef struct {
 static spare_rows spare(dadl_context *cx, const dadl_domain *domain, size_t classes)
 {
     const size_t *counts = dadl_class_counts(cx, domain->y, domain->x->size1, classes);
+    const size_t *groups = dadl_groups_by_class(cx, domain, classes);
     spare_rows s = {0};
     for (size_t c = 0; c < classes; c++) {
-        if (counts[c] > 1) {
+        if (groups[c] > 1) {
             s = (spare_rows){s.rows + counts[c], s.classes + 1,
-                             DADL_MAX(s.largest_class, counts[c])};
+                             DADL_MAX(s.largest_class, groups[c])};
         }
     }
     return s;
@@ -147,6 +149,7 @@ dadl_merit dadl_validate(dadl_context *cx, const dadl_model *model, const dadl_p
         }
     } else {
         const dadl_domain held = hold_out(cx, plan, round, target);
+        dadl_drop_groups(cx, domains, sources, &held);
         dadl_add_unlabelled(cx, target, &held);
         credit(cx, &merit, trained_like(cx, model, plan, domains, sources), &held);
     }

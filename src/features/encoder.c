@@ -3,6 +3,7 @@
 
 #include "core/limits.h"
 #include "core/text.h"
+#include "data/columns.h"
 #include "data/names.h"
 #include "features/encoder_column.h"
 #include "features/encoder_entries.h"
@@ -11,44 +12,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of the columns with new values, this many get a notice. */
+/* Of the columns with new values, and of the sentinels, this many get a notice. */
 enum { MOST_NAMED = 8 };
 
-static bool has_the_names(const dadl_table *table, const dadl_layout *layout)
-{
-    size_t j = 0;
-    const size_t width = dadl_table_width(table);
-    while (width == layout->width && j < width &&
-           strcmp(table->columns[j], layout->columns[j]) == 0) {
-        j++;
-    }
-    return j == layout->width;
-}
-
-/* The table with the layout's columns.  Any column stands in for one that is not used. */
+/* The table with the layout's columns. */
 static dadl_table arranged(dadl_context *cx, const dadl_table *table, const dadl_layout *layout)
 {
     const size_t width = dadl_table_width(table);
-    if (!table->columns || !layout->columns || has_the_names(table, layout)) {
-        if (width != layout->width) {
-            dadl_fail(cx,
-                      "%s: has %zu features where %zu are expected; give the same features as in "
-                      "training",
-                      table->path, width, layout->width);
-        }
-        return *table;
+    if (table->columns && layout->columns && width > 0) {
+        const dadl_column_match match =
+            dadl_find_features(cx, table->path, layout, (dadl_texts){table->columns, width});
+        return dadl_with_columns(cx, table, (dadl_texts){layout->columns, layout->width}, &match);
     }
-    size_t *at = dadl_match_names(cx, layout->columns, layout->width, table->columns, width);
-    for (size_t j = 0; j < layout->width; j++) {
-        if (at[j] == DADL_NOWHERE && !(layout->unused && layout->unused[j] && width > 0)) {
-            dadl_fail(cx,
-                      "%s: has no column '%.80s', which was a feature in training; add it, or "
-                      "correct its name",
-                      table->path, layout->columns[j]);
-        }
-        at[j] = at[j] == DADL_NOWHERE ? 0 : at[j];
+    if (layout->resampled) {
+        dadl_fail(cx,
+                  "%s: does not name its wavelengths, which differed between the domains in "
+                  "training; give it a header",
+                  table->path);
     }
-    return dadl_table_pick_columns(cx, table, at, layout->width);
+    if (width != layout->width) {
+        dadl_fail(
+            cx,
+            "%s: has %zu features where %zu are expected; give the same features as in training",
+            table->path, width, layout->width);
+    }
+    return *table;
 }
 
 static bool is_all_numeric(const dadl_recipe *recipe)
@@ -60,7 +48,24 @@ static bool is_all_numeric(const dadl_recipe *recipe)
 typedef struct {
     bool gaps;
     bool *novel; /* for each column */
+    double sentinels[MOST_NAMED];
+    size_t sentinel_count;
 } findings;
+
+static bool is_sentinel(const dadl_recipe *recipe, size_t j, double value, findings *seen)
+{
+    if (!recipe->limits || !dadl_is_sentinel(recipe->limits->data + j * DADL_LIMITS, value)) {
+        return false;
+    }
+    size_t k = 0;
+    while (k < seen->sentinel_count && seen->sentinels[k] != value) {
+        k++;
+    }
+    if (k == seen->sentinel_count && k < MOST_NAMED) {
+        seen->sentinels[seen->sentinel_count++] = value;
+    }
+    return true;
+}
 
 static int compare_texts(const void *left, const void *right)
 {
@@ -82,15 +87,31 @@ static size_t place_among(dadl_texts values, const dadl_table *table, size_t j, 
     return found ? (size_t)(found - values.texts) : values.count;
 }
 
+/* The same for each text of a column, which may also be one of them in another case. */
+static size_t *places_among(dadl_context *cx, dadl_texts values, const dadl_table *table, size_t j)
+{
+    const dadl_texts levels = table->levels[j];
+    const char **all = DADL_NEW(cx, const char *, values.count + levels.count);
+    memcpy(all, values.texts, values.count * sizeof *all);
+    memcpy(all + values.count, levels.texts, levels.count * sizeof *all);
+    const size_t *first = NULL;
+    size_t *places = DADL_NEW(cx, size_t, levels.count);
+    for (size_t k = 0; k < levels.count; k++) {
+        places[k] = place_among(values, table, j, (double)k);
+        if (places[k] == values.count) {
+            first = first ? first : dadl_first_spellings(cx, all, values.count + levels.count);
+            places[k] = DADL_MIN(first[values.count + k], values.count);
+        }
+    }
+    return places;
+}
+
 /* Writes the indicators of column j.  A new value has none. */
 static void indicate(dadl_context *cx, const dadl_table *table, size_t j, dadl_texts values,
                      const double *fills, gsl_matrix *x, findings *seen)
 {
     const size_t levels = table->levels ? table->levels[j].count : 0;
-    size_t *places = DADL_NEW(cx, size_t, levels);
-    for (size_t k = 0; k < levels; k++) {
-        places[k] = place_among(values, table, j, (double)k);
-    }
+    const size_t *places = levels ? places_among(cx, values, table, j) : NULL;
     for (size_t i = 0; i < x->size1; i++) {
         const double cell = DADL_AT(table->x, i, j);
         if (isnan(cell)) {
@@ -106,18 +127,20 @@ static void indicate(dadl_context *cx, const dadl_table *table, size_t j, dadl_t
     }
 }
 
-static void copy_numbers(dadl_context *cx, const dadl_table *table, size_t j, double fill,
-                         gsl_matrix *x, findings *seen)
+static void copy_numbers(dadl_context *cx, const dadl_table *table, size_t j,
+                         const dadl_recipe *recipe, double fill, gsl_matrix *x, findings *seen)
 {
     const double *numbers = dadl_numbers_of(
         cx, table, j,
-        "the column held numbers in training, so correct it, or make it a gap with --missing");
+        "the column held numbers in training, so correct it, or make it a gap with " DADL_OPTION(
+            "missing"));
     for (size_t i = 0; i < x->size1; i++) {
         if (isinf(numbers[i])) {
             dadl_fail(cx, "%s is infinite; correct it, or make it NaN",
                       dadl_cell_place(cx, table, i, j));
         }
-        DADL_AT(x, i, 0) = isnan(numbers[i]) ? fill : numbers[i];
+        DADL_AT(x, i, 0) =
+            isnan(numbers[i]) || is_sentinel(recipe, j, numbers[i], seen) ? fill : numbers[i];
         seen->gaps |= isnan(numbers[i]) != 0;
     }
 }
@@ -139,7 +162,7 @@ static gsl_matrix *features_of(dadl_context *cx, const dadl_table *table, const 
         const double kind = recipe->kinds->data[j];
         const double *fills = recipe->fills->data + feature;
         if (kind == DADL_NUMERIC) {
-            copy_numbers(cx, table, j, *fills, dadl_columns(cx, x, feature++, 1), seen);
+            copy_numbers(cx, table, j, recipe, *fills, dadl_columns(cx, x, feature++, 1), seen);
         } else if (kind > 0) {
             const dadl_texts values = {recipe->values.texts + value, (size_t)kind};
             indicate(cx, table, j, values, fills, dadl_columns(cx, x, feature, values.count), seen);
@@ -214,40 +237,87 @@ bool dadl_has_categories(const dadl_encoder *encoder)
     return d < encoder->count;
 }
 
+/* Whether a dense table of numbers needs no change. */
+static bool is_clean(const dadl_table *table, const dadl_recipe *recipe, findings *seen)
+{
+    for (size_t i = 0; i < table->x->size1; i++) {
+        const double *row = dadl_row(table->x, i);
+        for (size_t j = 0; j < table->x->size2; j++) {
+            if (!isfinite(row[j]) || is_sentinel(recipe, j, row[j], seen)) {
+                return false;
+            }
+        }
+    }
+    return !table->levels;
+}
+
+/* For rows that are sparse, or were in training, where a gap is the usual value: zero. */
+static dadl_table without_sentinels(dadl_context *cx, dadl_table table, const dadl_recipe *recipe,
+                                    findings *seen)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    const dadl_sparse *a = table.x ? dadl_sparse_of(cx, table.x) : table.compressed;
+    dadl_sparse *clean = NULL;
+    for (size_t k = 0; k < a->starts[a->rows]; k++) {
+        const size_t j = recipe->kinds ? a->indices[k] : 0;
+        if (is_sentinel(recipe, j, a->values[k], seen)) {
+            clean = clean ? clean : dadl_sparse_rows(cx, a, 0, a->rows);
+            clean->values[k] = recipe->kinds ? recipe->fills->data[j] : 0;
+        }
+    }
+    if (!clean) {
+        dadl_leave(cx, mark);
+    } else if (table.x) {
+        table.x = dadl_dense_rows(cx, clean, 0, a->rows);
+    } else {
+        table.compressed = clean;
+    }
+    return table;
+}
+
+static void tell(dadl_context *cx, const dadl_table *raw, const findings *seen)
+{
+    if (seen->gaps) {
+        dadl_warn(cx, "gaps", raw->path, "gaps were filled with values from training");
+    }
+    for (size_t k = 0; k < seen->sentinel_count; k++) {
+        dadl_warn(cx, "sentinels", raw->path,
+                  "%.10g was taken for a gap where it lies far beyond a column's other values; if "
+                  "it is real, fit with " DADL_OPTION_AS("set", "wild=keep"),
+                  seen->sentinels[k]);
+    }
+    for (size_t j = 0, named = 0; j < dadl_table_width(raw) && named < MOST_NAMED; j++) {
+        if (seen->novel[j]) {
+            named++;
+            dadl_warn(cx, "new-values", raw->path,
+                      "%s has values that were rare or absent in training, which count as none of "
+                      "its categories",
+                      dadl_column_name(cx, raw, j));
+        }
+    }
+}
+
 dadl_table dadl_encode(dadl_context *cx, const dadl_encoder *encoder, size_t domain,
                        const dadl_table *table)
 {
     const dadl_layout layout = dadl_encoder_layout(cx, encoder, domain);
-    const dadl_recipe recipe = encoder->recipes[domain];
-    dadl_table raw = arranged(cx, table, &layout);
-    if (!recipe.kinds) {
-        dadl_require_numbers(cx, &raw);
-        return raw;
-    }
-    if (is_all_numeric(&recipe) && (!raw.x || (!raw.levels && dadl_is_finite(raw.x)))) {
-        return raw;
-    }
-    raw = dadl_dense_table(cx, &raw);
-    findings seen = {.novel = DADL_NEW(cx, bool, layout.width)};
+    const dadl_recipe *recipe = &encoder->recipes[domain];
+    const dadl_table raw = arranged(cx, table, &layout);
     dadl_table encoded = raw;
-    encoded.x = features_of(cx, &raw, &recipe, &seen);
-    encoded.levels = NULL;
-    encoded.categorical = NULL;
-    if (!is_all_numeric(&recipe)) {
-        encoded.columns = feature_names(cx, &layout, &recipe);
-        encoded.positions = NULL;
-    }
-    if (seen.gaps) {
-        dadl_warn(cx, "gaps", raw.path, "gaps were filled with values from training");
-    }
-    for (size_t j = 0, named = 0; j < layout.width && named < MOST_NAMED; j++) {
-        if (seen.novel[j]) {
-            named++;
-            dadl_warn(cx, "new-values", raw.path,
-                      "%s has values that were rare or absent in training, "
-                      "which count as none of its categories",
-                      dadl_column_name(cx, &raw, j));
+    findings seen = {.novel = DADL_NEW(cx, bool, layout.width)};
+    if (!recipe->kinds || (!raw.x && is_all_numeric(recipe))) {
+        dadl_require_numbers(cx, &raw);
+        encoded = recipe->limits ? without_sentinels(cx, raw, recipe, &seen) : raw;
+    } else if (!is_all_numeric(recipe) || !is_clean(&raw, recipe, &seen)) {
+        encoded = dadl_dense_table(cx, &raw);
+        encoded.x = features_of(cx, &encoded, recipe, &seen);
+        encoded.levels = NULL;
+        encoded.categorical = NULL;
+        if (!is_all_numeric(recipe)) {
+            encoded.columns = feature_names(cx, &layout, recipe);
+            encoded.positions = NULL;
         }
     }
+    tell(cx, &raw, &seen);
     return encoded;
 }

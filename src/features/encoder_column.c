@@ -1,6 +1,7 @@
 #include "features/encoder_column.h"
 
 #include "core/text.h"
+#include "data/names.h"
 #include "data/typed.h"
 
 #include <ctype.h>
@@ -24,14 +25,14 @@ enum {
     MOST_CATEGORIES = 1000,
     /* Text that differs in every one of this many rows names the rows. */
     LEAST_NAMES = 5,
-    /* Rows that must all differ for a column such as `id` to be numbering them. */
-    NUMBERED_ROWS = 64,
     /* The target's new values get a notice if they fill more than one row of this many. */
     ROWS_A_NOVELTY = 20,
 };
 
-static const char MIXED[] = "correct it, make it a gap with --missing, pass over its line with "
-                            "--skip, or name the column with --categorical, --ignore or --label";
+static const char MIXED[] = "correct it, make it a gap with " DADL_OPTION(
+    "missing") ", or name the column "
+               "with " DADL_OPTION("categorical") ", " DADL_OPTION("ignore") " or " DADL_OPTION(
+                   "label");
 
 static bool has_levels(const dadl_table *table, size_t j)
 {
@@ -68,110 +69,65 @@ double *dadl_numbers_of(dadl_context *cx, const dadl_table *table, size_t j, con
             const char *level = table->levels[j].texts[(size_t)numbers[i]];
             const char *problem = dadl_read_typed(&notation, &column, level, &numbers[i]);
             if (problem || isnan(numbers[i])) {
-                dadl_fail(cx, "%s: '%.40s' %s%s", dadl_cell_place(cx, table, i, j), level,
-                          problem ? problem : "is not a number; ", problem ? "" : remedy);
+                dadl_fail(cx, "%s: '%.40s' %s%s%s", dadl_cell_place(cx, table, i, j), level,
+                          problem ? problem : "is not a number; ", problem ? "" : remedy,
+                          table->lines ? "; " DADL_OPTION("skip") " passes over a line" : "");
             }
         }
     }
     return numbers;
 }
 
-static bool is_named_as_id(const dadl_like_tables *like, size_t j)
+/* Writes a domain's values to `values`, unless that is NULL, from one row in `step`; and counts
+ * them. */
+static size_t values_in(const dadl_column *c, size_t d, size_t step, double *values)
 {
-    for (const dadl_table *t = like->tables; t < like->tables + like->count; t++) {
-        if (t->columns && (fnmatch("@(?(*[-_. ])id|index|idx|row|sample|no?(.)|[#])", t->columns[j],
-                                   FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
-                           fnmatch("*[a-z]I[dD]", t->columns[j], 0) == 0)) {
-            return true;
+    size_t count = 0;
+    for (size_t i = c->pool->starts[d]; i < c->pool->starts[d + 1]; i += step) {
+        if (values) {
+            values[count] = c->cells[i];
         }
+        count += isnan(c->cells[i]) == 0;
     }
-    return false;
-}
-
-/* Numbers that only tell rows apart would be learnt from, if they were taken as a feature. */
-static bool numbers_the_rows(const dadl_table *table, size_t j)
-{
-    const size_t rows = DADL_MIN(table->x->size1, (size_t)NUMBERED_ROWS);
-    for (size_t i = 0; i < rows; i++) {
-        const double value = DADL_AT(table->x, i, j);
-        if (!(value >= 0) || value != floor(value)) {
-            return false;
-        }
-        for (size_t k = 0; k < i; k++) {
-            if (DADL_AT(table->x, k, j) == value) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-static const dadl_table *largest(const dadl_like_tables *like)
-{
-    const dadl_table *best = like->tables;
-    for (const dadl_table *t = like->tables; t < like->tables + like->count; t++) {
-        best = t->x->size1 > best->x->size1 ? t : best;
-    }
-    return best;
+    return count;
 }
 
 /* Filling such a column would mark the domain's rows, and so stand for its mix of classes.  A tiny
  * source cannot do that harm, and must not cost the others a column.  `ticks` is for a column that
  * is blank wherever it does not apply. */
-static const char *lacked(dadl_context *cx, const dadl_like_tables *like, const size_t *gaps,
-                          bool ticks)
+static const char *lacked(dadl_context *cx, const dadl_column *c, bool ticks)
 {
-    size_t in_sources = 0;
-    for (size_t d = 0; d < like->count; d++) {
-        const size_t rows = like->tables[d].x->size1;
-        const size_t values = rows - gaps[d];
-        const bool target = like->with_target && d + 1 == like->count;
+    const dadl_pool *p = c->pool;
+    for (size_t d = 0, so_far = 0; d < p->count; d++) {
+        const size_t rows = p->starts[d + 1] - p->starts[d];
+        const size_t values = values_in(c, d, 1, NULL);
         const bool scarce = !ticks && values < ENOUGH_VALUES && values * ROWS_A_VALUE < rows;
-        in_sources += target ? 0 : values;
-        const bool last_source = d + 1 + like->with_target == like->count;
-        if (((values == 0 || scarce) && ((target && rows > 0) || rows >= ENOUGH_VALUES)) ||
-            (last_source && in_sources == 0)) {
+        so_far += values;
+        if (((values == 0 || scarce) && rows >= (d < p->sources ? ENOUGH_VALUES : 1)) ||
+            (d + 1 == p->sources && so_far == 0)) {
             return dadl_format(cx, "%s in %s", values ? "nearly empty" : "empty",
-                               like->tables[d].path);
+                               p->tables[d].path);
         }
     }
     return NULL;
 }
 
-/* Writes the column's values, or for one without gaps a sample of them, and returns how many. */
-static size_t take_values(dadl_context *cx, const dadl_table *table, size_t j, size_t step,
-                          double *values)
+/* The median, which an outlier cannot move, of each domain's own values. */
+static gsl_matrix *medians(dadl_context *cx, const dadl_column *c, bool gaps)
 {
-    const double *parsed = has_levels(table, j) ? dadl_numbers_of(cx, table, j, MIXED) : NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < table->x->size1; i += step) {
-        const double value = parsed ? parsed[i] : DADL_AT(table->x, i, j);
-        if (!isnan(value)) {
-            values[count++] = value;
-        }
-    }
-    return count;
-}
-
-/* The median, which a wild value cannot move, of each domain's own values. */
-static gsl_matrix *medians(dadl_context *cx, const dadl_like_tables *like, size_t j, bool gaps)
-{
-    const size_t step = gaps ? 1 : largest(like)->x->size1 / MEDIAN_ROWS + 1;
-    size_t total = 0;
-    for (size_t d = 0; d < like->count; d++) {
-        total += like->tables[d].x->size1 / step + 1;
-    }
-    gsl_matrix *fills = dadl_zeros(cx, like->count, 1);
+    const dadl_pool *p = c->pool;
+    const size_t step = gaps ? 1 : p->starts[p->count] / MEDIAN_ROWS + 1;
+    gsl_matrix *fills = dadl_zeros(cx, p->count, 1);
     const dadl_mark mark = dadl_enter(cx);
-    double *values = DADL_NEW(cx, double, total);
-    total = 0;
-    for (size_t d = 0; d < like->count; d++) {
-        const size_t count = take_values(cx, &like->tables[d], j, step, values + total);
+    double *values = DADL_NEW(cx, double, p->starts[p->count] / step + p->count + 1);
+    size_t total = 0;
+    for (size_t d = 0; d < p->count; d++) {
+        const size_t count = values_in(c, d, step, values + total);
         fills->data[d] = count >= ENOUGH_VALUES ? gsl_stats_median(values + total, 1, count) : NAN;
         total += count;
     }
     double pooled = NAN;
-    for (size_t d = 0; d < like->count; d++) {
+    for (size_t d = 0; d < p->count; d++) {
         if (isnan(fills->data[d])) {
             pooled = isnan(pooled) ? gsl_stats_median(values, 1, total) : pooled;
             fills->data[d] = pooled;
@@ -181,99 +137,82 @@ static gsl_matrix *medians(dadl_context *cx, const dadl_like_tables *like, size_
     return fills;
 }
 
-/* How often a domain has a value. */
 typedef struct {
     const char *text;
-    size_t domain, count;
-} sighting;
-
-/* A value of the column, and its sightings. */
-typedef struct {
-    const sighting *first;
-    size_t domains, count;
+    size_t count, in_sources; /* of its cells */
 } category;
 
 typedef struct {
     category *categories; /* by text */
-    size_t count;
-    size_t *distinct, *values; /* in each domain */
-    size_t numbers, number_cells, cells;
+    size_t count, numbers, number_cells, cells;
 } census;
 
 static int by_text(const void *left, const void *right)
 {
-    const sighting *a = left;
-    const sighting *b = right;
-    const int order = strcmp(a->text, b->text);
-    return order ? order : (a->domain > b->domain) - (a->domain < b->domain);
+    return strcmp(((const category *)left)->text, ((const category *)right)->text);
 }
 
-static int by_value(const void *left, const void *right)
+/* Makes each cell the position of its text among those that it returns, in their order of
+ * appearance. */
+static dadl_texts gather_texts(dadl_context *cx, dadl_column *c, size_t j)
 {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-/* A sighting for each of a table's values, and their number. */
-static sighting *sight(dadl_context *cx, const dadl_table *table, size_t j, size_t domain,
-                       size_t *found)
-{
+    const dadl_pool *p = c->pool;
     const dadl_mark mark = dadl_enter(cx);
-    double *cells = DADL_NEW(cx, double, table->x->size1);
-    size_t count = 0;
-    for (size_t i = 0; i < table->x->size1; i++) {
-        cells[count] = DADL_AT(table->x, i, j);
-        count += isnan(cells[count]) == 0;
-    }
-    qsort(cells, count, sizeof(double), by_value);
-    size_t room = 0;
-    for (size_t i = 0; i < count; i++) {
-        room += i == 0 || cells[i] != cells[i - 1];
-    }
-    sighting *sightings = dadl_alloc(cx, room, sizeof(sighting) + DADL_NUMBER_SIZE);
-    char *numbers = (char *)(sightings + room);
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || cells[i] != cells[i - 1]) {
-            char *number = numbers + *found * DADL_NUMBER_SIZE;
-            sightings[(*found)++] =
-                (sighting){dadl_category_of(table, j, cells[i], number), domain};
+    const char **texts = DADL_NEW(cx, const char *, p->starts[p->count]);
+    for (size_t d = 0; d < p->count; d++) {
+        char *numbers = dadl_alloc(cx, p->starts[d + 1] - p->starts[d], DADL_NUMBER_SIZE);
+        for (size_t i = p->starts[d]; i < p->starts[d + 1]; i++, numbers += DADL_NUMBER_SIZE) {
+            texts[i] = isnan(c->cells[i])
+                           ? NULL
+                           : dadl_category_of(&p->tables[d], j, c->cells[i], numbers);
         }
-        sightings[*found - 1].count++;
     }
-    return dadl_keep(cx, mark, sightings);
+    dadl_table all = {.x = &(gsl_matrix){p->starts[p->count], 1, 1, c->cells}};
+    dadl_set_texts(cx, &all, 0, texts);
+    const dadl_texts found = *all.levels;
+    return (dadl_texts){dadl_keep(cx, mark, (void *)found.texts), found.count};
 }
 
-static census take_census(dadl_context *cx, const dadl_like_tables *like, size_t j)
+/* Gives the column its values, each in its first spelling, and makes its cells their positions. */
+static census take_census(dadl_context *cx, dadl_column *c, size_t j, dadl_column_plan *plan)
 {
-    census c = {.distinct = DADL_NEW(cx, size_t, like->count),
-                .values = DADL_NEW(cx, size_t, like->count)};
-    const sighting **own = DADL_NEW(cx, const sighting *, like->count);
-    size_t count = 0;
-    for (size_t d = 0; d < like->count; d++) {
-        own[d] = sight(cx, &like->tables[d], j, d, &c.distinct[d]);
-        count += c.distinct[d];
-    }
-    sighting *sightings = DADL_NEW(cx, sighting, count);
-    for (size_t d = 0, at = 0; d < like->count; at += c.distinct[d++]) {
-        memcpy(sightings + at, own[d], c.distinct[d] * sizeof(sighting));
-    }
-    qsort(sightings, count, sizeof(sighting), by_text);
-    c.categories = DADL_NEW(cx, category, count);
-    for (const sighting *s = sightings; s < sightings + count; s++) {
-        double value = 0;
-        const bool number = is_number(s->text, &value);
-        if (s == sightings || strcmp(s->text, s[-1].text) != 0) {
-            c.categories[c.count++].first = s;
-            c.numbers += number;
+    const dadl_texts texts = gather_texts(cx, c, j);
+    size_t *place = dadl_first_spellings(cx, texts.texts, texts.count);
+    census all = {DADL_NEW(cx, category, texts.count)};
+    for (size_t k = 0; k < texts.count; k++) {
+        place[k] = plan->as_it_is ? k : place[k];
+        if (place[k] == k) {
+            all.categories[all.count++].text = texts.texts[k];
+        } else if (!plan->notice) {
+            plan->notice = dadl_format(cx,
+                                       "has both '%.40s' and '%.40s', and such spellings count as "
+                                       "one; to keep them apart, name it with " DADL_OPTION("use"),
+                                       texts.texts[place[k]], texts.texts[k]);
         }
-        c.categories[c.count - 1].domains++;
-        c.categories[c.count - 1].count += s->count;
-        c.values[s->domain] += s->count;
-        c.cells += s->count;
-        c.number_cells += number ? s->count : 0;
     }
-    return c;
+    qsort(all.categories, all.count, sizeof(category), by_text);
+    for (size_t k = 0; k < texts.count; k++) {
+        const category *v = bsearch(&(category){texts.texts[place[k]]}, all.categories, all.count,
+                                    sizeof(category), by_text);
+        place[k] = (size_t)(v - all.categories);
+    }
+    for (size_t i = 0; i < c->pool->starts[c->pool->count]; i++) {
+        if (!isnan(c->cells[i])) {
+            const size_t k = place[(size_t)c->cells[i]];
+            c->cells[i] = (double)k;
+            all.categories[k].count++;
+            all.categories[k].in_sources += i < c->pool->starts[c->pool->sources];
+            all.cells++;
+        }
+    }
+    const char **values = DADL_NEW(cx, const char *, all.count);
+    for (size_t k = 0; k < all.count; k++) {
+        const bool number = is_number(values[k] = all.categories[k].text, &(double){0});
+        all.numbers += number;
+        all.number_cells += number ? all.categories[k].count : 0;
+    }
+    c->values = (dadl_texts){values, all.count};
+    return all;
 }
 
 /* What follows the number in "12 kg", "$1,200.50" or "45%"; NULL if the text is not of that kind.
@@ -296,17 +235,17 @@ static bool are_quantities(const census *c)
     const category *commonest = NULL;
     double value = 0;
     for (const category *v = c->categories; v < c->categories + c->count; v++) {
-        if (unit_of(v->first->text) && !is_number(v->first->text, &value) &&
+        if (unit_of(v->text) && !is_number(v->text, &value) &&
             (!commonest || v->count > commonest->count)) {
             commonest = v;
         }
     }
-    const char *common = commonest ? unit_of(commonest->first->text) : NULL;
+    const char *common = commonest ? unit_of(commonest->text) : NULL;
     size_t cells = 0;
     size_t values = 0;
     for (const category *v = c->categories; common && v < c->categories + c->count; v++) {
-        const char *unit = unit_of(v->first->text);
-        if (is_number(v->first->text, &value) || (unit && strcmp(unit, common) == 0)) {
+        const char *unit = unit_of(v->text);
+        if (is_number(v->text, &value) || (unit && strcmp(unit, common) == 0)) {
             cells += v->count;
             values++;
         }
@@ -314,168 +253,179 @@ static bool are_quantities(const census *c)
     return values > 1 && 2 * cells > c->cells;
 }
 
-/* Numbers with some text among them are still numbers, and must not turn into categories. */
-static void refuse_numbers_as_text(dadl_context *cx, const dadl_like_tables *like, size_t j,
-                                   const census *c)
+/* Makes the cells numbers.  Fails at a text. */
+static void read_numbers(dadl_context *cx, dadl_column *c, size_t j, const char *remedy)
 {
-    const bool quantities = are_quantities(c);
-    if (!quantities && 2 * c->number_cells < c->cells && 2 * c->numbers <= c->count) {
-        return;
+    const dadl_pool *p = c->pool;
+    const dadl_mark mark = dadl_enter(cx);
+    for (size_t d = 0; d < p->count; d++, dadl_leave(cx, mark)) {
+        memcpy(c->cells + p->starts[d], dadl_numbers_of(cx, &p->tables[d], j, remedy),
+               (p->starts[d + 1] - p->starts[d]) * sizeof(double));
     }
-    for (size_t d = 0; d < like->count; d++) {
-        dadl_numbers_of(cx, &like->tables[d], j,
-                        quantities ? "write numbers without units, or name "
-                                     "the column with --categorical or --ignore"
-                                   : MIXED);
-    }
+    c->values = (dadl_texts){0};
 }
 
-static bool is_constant_in_each(const dadl_like_tables *like, const census *c)
+/* Why a column of categories teaches nothing, or NULL. */
+static const char *idle(dadl_context *cx, const dadl_column *c, const census *all, bool declared)
 {
-    size_t d = 0;
-    while (d < like->count && c->distinct[d] <= 1) {
-        d++;
+    const dadl_pool *p = c->pool;
+    size_t *last_in = DADL_NEW(cx, size_t, all->count); /* the domain, from 1 */
+    bool constant = true;
+    bool names = all->count > MOST_CATEGORIES;
+    for (size_t d = 0; d < p->count; d++) {
+        size_t distinct = 0;
+        for (size_t i = p->starts[d]; i < p->starts[d + 1]; i++) {
+            if (!isnan(c->cells[i]) && last_in[(size_t)c->cells[i]] <= d) {
+                last_in[(size_t)c->cells[i]] = d + 1;
+                distinct++;
+            }
+        }
+        const size_t values = values_in(c, d, 1, NULL);
+        constant = constant && distinct <= 1;
+        names |= d == p->largest && ((distinct == values && values >= LEAST_NAMES) ||
+                                     (distinct > ENOUGH_VALUES && 2 * distinct > values));
     }
-    return d == like->count;
-}
-
-static bool are_names(const dadl_like_tables *like, const census *c)
-{
-    const size_t d = (size_t)(largest(like) - like->tables);
-    return c->count > MOST_CATEGORIES ||
-           (c->distinct[d] == c->values[d] && c->values[d] >= LEAST_NAMES) ||
-           (c->distinct[d] > ENOUGH_VALUES && 2 * c->distinct[d] > c->values[d]);
+    if (constant) {
+        return all->count == 1 ? "the same in every row" : "only tells the domains apart";
+    }
+    return names && !declared ? "names or free text, unless named with " DADL_OPTION("categorical")
+                              : NULL;
 }
 
 /* Values that only the target has teach nothing, and are often another spelling. */
-static void check_target_values(dadl_context *cx, const dadl_like_tables *like, const census *c,
-                                dadl_column_plan *plan)
+static void check_target_values(dadl_context *cx, const census *all, dadl_column_plan *plan)
 {
-    const size_t target = like->count - 1;
     const category *commonest = NULL;
     size_t novel = 0;
-    for (const category *v = c->categories; v < c->categories + c->count; v++) {
-        if (v->first->domain == target) {
+    size_t in_targets = 0;
+    for (const category *v = all->categories; v < all->categories + all->count; v++) {
+        in_targets += v->count - v->in_sources;
+        if (v->in_sources == 0) {
             novel += v->count;
             commonest = !commonest || v->count > commonest->count ? v : commonest;
         }
     }
-    if (commonest && novel == c->values[target] && novel >= ENOUGH_VALUES) {
+    if (novel == in_targets && novel >= ENOUGH_VALUES && !plan->as_it_is) {
         plan->left_out = "no source has any of the target's values";
-    } else if (commonest && novel * ROWS_A_NOVELTY > c->values[target]) {
+    } else if (commonest && novel * ROWS_A_NOVELTY > in_targets) {
         plan->notice = dadl_format(
             cx, "has values that no source has, such as '%.40s', in %zu of the target's rows",
-            commonest->first->text, novel);
+            commonest->text, novel);
     }
-}
-
-static const char *spelt_twice(dadl_context *cx, dadl_texts values)
-{
-    for (size_t k = 0; k < values.count; k++) {
-        for (size_t m = 0; m < k; m++) {
-            if (strcasecmp(values.texts[m], values.texts[k]) == 0) {
-                return dadl_format(cx,
-                                   "has both '%.40s' and '%.40s', which count as two categories",
-                                   values.texts[m], values.texts[k]);
-            }
-        }
-    }
-    return NULL;
 }
 
 static int by_count(const void *left, const void *right)
 {
     const category *a = left;
     const category *b = right;
-    return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
-                                : by_text(a->first, b->first);
+    return a->count != b->count ? (a->count < b->count) - (a->count > b->count) : by_text(a, b);
 }
 
-static int by_first_text(const void *left, const void *right)
-{
-    return by_text(((const category *)left)->first, ((const category *)right)->first);
-}
-
-/* A gap gets each category's share of its domain, which favours none.  Among ticks it means no. */
-static void make_indicators(dadl_context *cx, const dadl_like_tables *like, const census *c,
+/* Of the `most` commonest values.  A gap gets each one's share of its domain, which favours none.
+ * Among ticks it means no. */
+static void make_indicators(dadl_context *cx, const dadl_column *c, const census *all, size_t most,
                             dadl_column_plan *plan)
 {
-    const char **values = DADL_NEW(cx, const char *, c->count);
-    plan->values = (dadl_texts){values, c->count};
-    plan->fills = dadl_zeros(cx, like->count, c->count);
-    for (size_t k = 0; k < c->count; k++) {
-        const category *v = &c->categories[k];
-        values[k] = v->first->text;
-        for (const sighting *s = v->first; c->count > 1 && s < v->first + v->domains; s++) {
-            DADL_AT(plan->fills, s->domain, k) += (double)s->count / (double)c->values[s->domain];
+    const dadl_pool *p = c->pool;
+    category *ranked =
+        memcpy(DADL_NEW(cx, category, all->count), all->categories, all->count * sizeof(category));
+    qsort(ranked, all->count, sizeof(category), by_count);
+    const char **values = DADL_NEW(cx, const char *, most);
+    size_t *place = DADL_NEW(cx, size_t, all->count);
+    for (size_t k = 0, kept = 0; k < all->count; k++) {
+        place[k] = by_count(&all->categories[k], &ranked[most - 1]) <= 0 ? kept++ : DADL_NOWHERE;
+        if (place[k] != DADL_NOWHERE) {
+            values[place[k]] = all->categories[k].text;
         }
-        for (size_t d = 0; c->count > 1 && d < like->count; d++) {
-            if (c->values[d] < ENOUGH_VALUES) {
-                DADL_AT(plan->fills, d, k) = (double)v->count / (double)c->cells;
+    }
+    plan->values = (dadl_texts){values, most};
+    plan->fills = dadl_zeros(cx, p->count, most);
+    for (size_t d = 0; most > 1 && d < p->count; d++) {
+        double *shares = dadl_row(plan->fills, d);
+        const size_t own = values_in(c, d, 1, NULL);
+        for (size_t i = p->starts[d]; own >= ENOUGH_VALUES && i < p->starts[d + 1]; i++) {
+            if (!isnan(c->cells[i]) && place[(size_t)c->cells[i]] != DADL_NOWHERE) {
+                shares[place[(size_t)c->cells[i]]]++;
+            }
+        }
+        for (size_t k = 0; k < all->count; k++) {
+            if (place[k] != DADL_NOWHERE) {
+                shares[place[k]] = own >= ENOUGH_VALUES
+                                       ? shares[place[k]] / (double)own
+                                       : (double)all->categories[k].count / (double)all->cells;
             }
         }
     }
 }
 
-/* False if the column proves to hold numbers alone. */
-static bool plan_categories(dadl_context *cx, const dadl_like_tables *like, size_t j,
-                            const size_t *gaps, bool declared, dadl_column_plan *plan)
+static void plan_categories(dadl_context *cx, dadl_column *c, size_t j, const census *all,
+                            bool declared, dadl_column_plan *plan)
 {
-    census c = take_census(cx, like, j);
-    if (!declared && c.numbers == c.count) {
-        return false;
+    plan->gaps = c->pool->starts[c->pool->count] - all->cells;
+    const bool ticks = all->count <= 1 && plan->gaps > 0;
+    const char *names = declared || plan->as_it_is ? NULL : dadl_names_the_rows(cx, c);
+    const char *useless = ticks ? NULL : idle(cx, c, all, declared || plan->as_it_is);
+    /* Numbers with some text among them are still numbers, and must not turn into categories. */
+    if (!declared && !names && all->count > 1 && are_quantities(all)) {
+        read_numbers(cx, c, j,
+                     "write numbers without units, or name the column with " DADL_OPTION(
+                         "categorical") " or " DADL_OPTION("ignore"));
+    } else if (!declared && !names &&
+               (2 * all->number_cells >= all->cells || 2 * all->numbers > all->count)) {
+        read_numbers(cx, c, j, MIXED);
     }
-    const bool ticks = c.count == 1 && plan->gaps > 0;
-    if (!ticks && c.count > 0 && is_constant_in_each(like, &c)) {
-        plan->left_out = c.count == 1 ? "the same in every row" : "only tells the domains apart";
-        return true;
+    plan->left_out = names ? dadl_unless_used(cx, names) : lacked(cx, c, ticks);
+    plan->left_out = plan->left_out ? plan->left_out : useless;
+    if (!plan->left_out) {
+        check_target_values(cx, all, plan);
     }
-    if (!declared && !(is_named_as_id(like, j) && are_names(like, &c))) {
-        refuse_numbers_as_text(cx, like, j, &c);
-    }
-    plan->left_out = lacked(cx, like, gaps, ticks);
-    if (!plan->left_out && !declared && are_names(like, &c)) {
-        plan->left_out = "names or free text, unless named with --categorical";
-    }
-    if (!plan->left_out && like->with_target && like->count > 1) {
-        check_target_values(cx, like, &c, plan);
-    }
-    const size_t most = declared ? MOST_CATEGORIES : MOST_INDICATORS;
-    if (!plan->left_out && c.count > most) {
+    const size_t most = DADL_MIN(all->count, declared ? (size_t)MOST_CATEGORIES : MOST_INDICATORS);
+    if (most < all->count) {
         plan->notice = dadl_format(
-            cx, "has %zu values, of which only the commonest %zu are told apart", c.count, most);
-        qsort(c.categories, c.count, sizeof(category), by_count);
-        c.count = most;
-        qsort(c.categories, c.count, sizeof(category), by_first_text);
+            cx, "has %zu values, of which only the commonest %zu are told apart", all->count, most);
     }
     if (!plan->left_out) {
-        make_indicators(cx, like, &c, plan);
-        plan->notice = plan->notice ? plan->notice : spelt_twice(cx, plan->values);
+        make_indicators(cx, c, all, most, plan);
     }
-    return true;
 }
 
-dadl_column_plan dadl_plan_column(dadl_context *cx, const dadl_like_tables *like, size_t j,
-                                  const size_t *gaps)
+static void plan_numbers(dadl_context *cx, const dadl_column *c, bool sentinels,
+                         dadl_column_plan *plan)
 {
-    dadl_column_plan plan = {0};
+    const size_t rows = c->pool->starts[c->pool->count];
+    if (sentinels && !plan->as_it_is) {
+        dadl_find_sentinels(cx, c->cells, rows, false, plan->limits);
+    }
+    for (size_t i = 0; i < rows; i++) {
+        if (isnan(c->cells[i]) || dadl_is_sentinel(plan->limits, c->cells[i])) {
+            c->cells[i] = NAN;
+            plan->gaps++;
+        }
+    }
+    plan->left_out = plan->gaps ? lacked(cx, c, false) : NULL;
+    const char *names = plan->left_out || plan->as_it_is ? NULL : dadl_names_the_rows(cx, c);
+    plan->left_out = names ? dadl_unless_used(cx, names) : plan->left_out;
+    plan->fills = plan->left_out ? NULL : medians(cx, c, plan->gaps > 0);
+}
+
+void dadl_plan_column(dadl_context *cx, dadl_column *c, size_t j, bool sentinels,
+                      dadl_column_plan *plan)
+{
     bool text = false;
     bool declared = false;
-    for (size_t d = 0; d < like->count; d++) {
-        const dadl_table *table = &like->tables[d];
-        plan.gaps += gaps[d];
-        text = text || has_levels(table, j);
-        declared = declared || (table->categorical && table->categorical[j]);
+    for (const dadl_table *t = c->pool->tables; t < c->pool->tables + c->pool->count; t++) {
+        text = text || has_levels(t, j);
+        declared = declared || (t->categorical && t->categorical[j]);
     }
-    if ((text || declared) && plan_categories(cx, like, j, gaps, declared, &plan)) {
-        return plan;
-    }
-    if (is_named_as_id(like, j) && largest(like)->x->size1 > 1 &&
-        numbers_the_rows(largest(like), j)) {
-        plan.left_out = "numbers the rows; rename it if it is a feature";
+    dadl_no_sentinels(plan->limits);
+    const census all = text || declared ? take_census(cx, c, j, plan) : (census){0};
+    if (declared || all.numbers < all.count) {
+        plan_categories(cx, c, j, &all, declared, plan);
     } else {
-        plan.left_out = lacked(cx, like, gaps, false);
+        if (text) {
+            read_numbers(cx, c, j, MIXED);
+        }
+        plan_numbers(cx, c, sentinels, plan);
     }
-    plan.fills = plan.left_out ? NULL : medians(cx, like, j, plan.gaps > 0);
-    return plan;
+    plan->leak = plan->left_out || plan->as_it_is ? NULL : dadl_leak_in(cx, c);
 }

@@ -2,26 +2,23 @@
 #ifndef DADL_FEATURES_ENCODER_COLUMN_H
 #define DADL_FEATURES_ENCODER_COLUMN_H
 
-#include "data/table.h"
-
-/* Dense tables with like columns. */
-typedef struct {
-    const dadl_table *tables;
-    size_t count;
-    bool with_target; /* the last is the target */
-} dadl_like_tables;
+#include "data/sentinels.h"
+#include "features/leaks.h"
 
 typedef struct {
+    bool as_it_is;        /* given: the user asked for it */
     const char *left_out; /* NULL, or why */
+    const char *leak;     /* NULL, or why it may have to be left out */
     const char *notice;   /* NULL, or what else the user should know */
     dadl_texts values;    /* its categories, in the order of strcmp(); none if it is numeric */
     gsl_matrix *fills;    /* for each domain, the features of a gap */
     size_t gaps;
+    double limits[DADL_LIMITS];
 } dadl_column_plan;
 
-/* `gaps` has the column's number of gaps in each table.  Fails if it mixes numbers and text. */
-dadl_column_plan dadl_plan_column(dadl_context *cx, const dadl_like_tables *like, size_t j,
-                                  const size_t *gaps);
+/* Completes the plan of column j, whose cells it changes.  Fails if they mix numbers and text. */
+void dadl_plan_column(dadl_context *cx, dadl_column *column, size_t j, bool sentinels,
+                      dadl_column_plan *plan);
 
 /* A cell that is no gap as a category, in which "1.0" and 1 are both "1". */
 const char *dadl_category_of(const dadl_table *table, size_t j, double cell,

@@ -70,6 +70,12 @@ static void archive_recipe(const dadl_archive *a, dadl_recipe *r)
     if (dadl_archive_has(a, "encoder_values", r->values.count > 0)) {
         dadl_archive_texts(a, "encoder_values", &r->values.texts, &r->values.count);
     }
+    dadl_archive_optional(a, "encoder_limits", &r->limits);
+    require(a, !r->limits || (r->limits->size1 == (r->kinds ? r->layout.width : 1) &&
+                              r->limits->size2 == DADL_LIMITS));
+    if (dadl_archive_has(a, "encoder_resampled", r->layout.resampled)) {
+        dadl_archive_flag(a, "encoder_resampled", &r->layout.resampled);
+    }
     if (r->kinds) {
         check_recipe(a, r);
     }

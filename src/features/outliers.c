@@ -1,14 +1,18 @@
 /* A row's distance is measured from the columns' medians, each column in units of its median
  * distance from there among the values that differ.  A domain's *reach* is the distance of its
  * farthest ordinary row, where the rows that are not ordinary are those beyond a gap: at most a
- * tenth of all, and each GAP times as far as the next.  A heavy tail has long distances but no such
- * gap.  A row is an outlier if it is GAP times beyond the reach of every domain with its features,
- * so what is rare in one domain and usual in another is not.  Nor is any row, if the rows beyond
- * the gap make up most of a class. */
+ * tenth of all, and each DADL_FAR times as far as the next.  A heavy tail has long distances but no
+ * such gap.  A row is an outlier if it is DADL_FAR times beyond the reach of every domain with its
+ * features, so what is rare in one domain and usual in another is not.  Nor is any row, if the rows
+ * beyond the gap make up most of a class.
+ *
+ * Sparse rows are not standardised.  Their medians are 0 and their columns have one unit, so their
+ * distance is their length. */
 #include "features/outliers.h"
 
 #include "core/labels.h"
 #include "core/simd.h"
+#include "data/sentinels.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
@@ -20,17 +24,30 @@ enum {
     LEAST_VARYING = 5, /* values off a column's median; with fewer it has no unit, and is ignored */
 };
 
-/* A tail that falls as x^-a has such a gap in about one sample of GAP^a: one in 400 where the
- * variance only just fails to exist.  -999 among standardised values is some 100 times out. */
-static const double GAP = 20;
-
 /* In reaches: new rows from the same population are hardly ever this far out. */
 static const double FOREIGN = 2;
 
-/* A robust scale is two rows: the medians, and the columns' factors, scaled so that the reach is 1.
- */
-static double distance(const gsl_matrix *scale, const double *row)
+/* All the values of a dense row, or the entries of a sparse one. */
+typedef struct {
+    const double *values;
+    size_t count;
+} cells;
+
+static cells cells_of(dadl_rowset x, size_t i)
 {
+    const dadl_sparse *a = x.sparse;
+    return a ? (cells){a->values + a->starts[i], a->starts[i + 1] - a->starts[i]}
+             : (cells){dadl_row(x.dense, i), x.dense->size2};
+}
+
+/* A robust scale is two rows: the medians, and the columns' factors, scaled so that the reach is 1.
+ * For sparse rows it is one factor. */
+static double distance(const gsl_matrix *scale, cells c)
+{
+    const double *row = c.values;
+    if (scale->size1 == 1) {
+        return sqrt(dadl_dot(row, row, c.count)) * *scale->data;
+    }
     const double *factors = dadl_row(scale, 1);
     double sums[DADL_LANES] = {0}; /* kept apart, so that additions need not wait for each other */
     size_t j = 0;
@@ -51,10 +68,11 @@ static double distance(const gsl_matrix *scale, const double *row)
     return sqrt(sum);
 }
 
-static const double *row_at(const dadl_domain *domain, size_t i)
+static cells row_at(const dadl_domain *domain, size_t i)
 {
     const size_t labelled = domain->x->size1;
-    return i < labelled ? dadl_row(domain->x, i) : dadl_row(domain->unlabelled, i - labelled);
+    return i < labelled ? cells_of(dadl_labelled_rows(domain), i)
+                        : cells_of(dadl_unlabelled_rows(domain), i - labelled);
 }
 
 static void measure_columns(const dadl_domain *domain, gsl_matrix *scale)
@@ -62,7 +80,7 @@ static void measure_columns(const dadl_domain *domain, gsl_matrix *scale)
     const size_t n = DADL_MIN(dadl_row_count(domain), SCALE_ROWS);
     const double *rows[SCALE_ROWS];
     for (size_t i = 0; i < n; i++) {
-        rows[i] = row_at(domain, i * dadl_row_count(domain) / n);
+        rows[i] = row_at(domain, i * dadl_row_count(domain) / n).values;
     }
     for (size_t j = 0; j < scale->size2; j++) {
         double values[SCALE_ROWS];
@@ -88,8 +106,11 @@ static gsl_matrix *robust_scale(dadl_context *cx, const dadl_domain *domain)
     if (rows < LEAST_ROWS) {
         return NULL;
     }
-    gsl_matrix *scale = dadl_zeros(cx, 2, domain->x->size2);
-    measure_columns(domain, scale);
+    gsl_matrix *scale =
+        domain->sparse_x ? dadl_identity(cx, 1) : dadl_zeros(cx, 2, domain->x->size2);
+    if (!domain->sparse_x) {
+        measure_columns(domain, scale);
+    }
     double *distances = DADL_NEW(cx, double, rows);
     for (size_t i = 0; i < rows; i++) {
         distances[i] = distance(scale, row_at(domain, i));
@@ -98,13 +119,13 @@ static gsl_matrix *robust_scale(dadl_context *cx, const dadl_domain *domain)
     gsl_stats_select(distances, 1, rows, last);
     gsl_sort(distances + last, 1, rows - last);
     while (last + 1 < rows &&
-           (distances[last] == 0 || distances[last + 1] <= GAP * distances[last])) {
+           (distances[last] == 0 || distances[last + 1] <= DADL_FAR * distances[last])) {
         last++;
     }
     if (!isnormal(distances[last])) {
         return NULL;
     }
-    dadl_scale(dadl_rows(cx, scale, 1, 1), 1 / distances[last]);
+    dadl_scale(dadl_rows(cx, scale, scale->size1 - 1, 1), 1 / distances[last]);
     return dadl_is_finite(scale) ? scale : NULL;
 }
 
@@ -112,38 +133,45 @@ static gsl_matrix *robust_scale(dadl_context *cx, const dadl_domain *domain)
 static const gsl_matrix *scale_for(const dadl_outlier_rule *rule, size_t domain, size_t width)
 {
     const gsl_matrix *scale = rule->scales[domain];
-    return scale && scale->size1 == 2 && scale->size2 == width ? scale : NULL;
+    return scale && ((scale->size1 == 2 && scale->size2 == width) ||
+                     (scale->size1 == 1 && scale->size2 == 1))
+               ? scale
+               : NULL;
 }
 
 bool dadl_all_foreign(const dadl_outlier_rule *rule, size_t domain, const gsl_matrix *x)
 {
     const gsl_matrix *scale = scale_for(rule, domain, x->size2);
     for (size_t i = 0; scale && i < x->size1; i++) {
-        if (distance(scale, dadl_row(x, i)) <= FOREIGN) {
+        if (distance(scale, cells_of(dadl_dense_rowset(x), i)) <= FOREIGN) {
             return false;
         }
     }
     return scale && x->size1 > 0;
 }
 
-static bool is_outlier(const dadl_outlier_rule *rule, const double *row, size_t width)
+static bool is_outlier(const dadl_outlier_rule *rule, cells row)
 {
     bool far = false;
     for (size_t d = 0; rule->which != DADL_NO_FAR_ROWS && d < rule->domains; d++) {
-        const gsl_matrix *scale = scale_for(rule, d, width);
-        if (scale && distance(scale, row) <= GAP) {
+        const gsl_matrix *scale = scale_for(rule, d, row.count);
+        if (scale && distance(scale, row) <= DADL_FAR) {
             return false;
         }
         far = far || scale;
     }
-    return far && (rule->which == DADL_ALL_FAR_ROWS || gsl_stats_min(row, 1, width) < 0);
+    return far && (rule->which == DADL_ALL_FAR_ROWS || gsl_stats_min(row.values, 1, row.count) < 0);
 }
 
-bool *dadl_outliers(dadl_context *cx, const dadl_outlier_rule *rule, const gsl_matrix *x)
+bool *dadl_outliers(dadl_context *cx, const dadl_outlier_rule *rule, dadl_rowset x)
 {
-    bool *flags = DADL_NEW(cx, bool, x->size1);
-    for (size_t i = 0; i < x->size1; i++) {
-        flags[i] = is_outlier(rule, dadl_row(x, i), x->size2);
+    bool *flags = DADL_NEW(cx, bool, x.dense->size1);
+    const dadl_mark mark = dadl_enter(cx);
+    for (size_t i = 0; i < x.dense->size1; i++, dadl_leave(cx, mark)) {
+        const bool written_out = x.sparse && !rule->sparse;
+        flags[i] = is_outlier(
+            rule, written_out ? cells_of(dadl_dense_rowset(dadl_dense_rows(cx, x.sparse, i, 1)), 0)
+                              : cells_of(x, i));
     }
     return flags;
 }
@@ -156,7 +184,7 @@ bool **dadl_outliers_of(dadl_context *cx, const dadl_outlier_rule *rule,
         const dadl_domain *domain = &problem->domains[d];
         flags[d] = DADL_NEW(cx, bool, dadl_row_count(domain));
         for (size_t i = 0; i < dadl_row_count(domain); i++) {
-            flags[d][i] = is_outlier(rule, row_at(domain, i), domain->x->size2);
+            flags[d][i] = is_outlier(rule, row_at(domain, i));
         }
     }
     return flags;
@@ -195,8 +223,8 @@ dadl_outlier_rule dadl_fit_outlier_rule(dadl_context *cx, const dadl_problem *pr
                                         bool in_force)
 {
     const size_t domains = problem->sources + 1;
-    dadl_outlier_rule rule = {DADL_ALL_FAR_ROWS, domains,
-                              DADL_NEW(cx, const gsl_matrix *, domains)};
+    dadl_outlier_rule rule = {DADL_ALL_FAR_ROWS, domains, DADL_NEW(cx, const gsl_matrix *, domains),
+                              problem->domains->sparse_x != NULL};
     for (size_t d = 0; d < domains; d++) {
         const dadl_mark mark = dadl_enter(cx);
         rule.scales[d] = dadl_keep(cx, mark, robust_scale(cx, &problem->domains[d]));
@@ -214,10 +242,22 @@ void dadl_archive_outlier_rule(const dadl_archive *a, dadl_outlier_rule *rule, s
         rule->domains = domains;
         DADL_ARCHIVE_ROOM(a, rule->scales, domains);
     }
-    for (size_t d = 0; d < rule->domains; d++) {
+    for (size_t d = 0; rule->scales && d < rule->domains; d++) {
         const dadl_archive own = dadl_numbered_section(a, d);
         dadl_archive_optional(&own, "ordinary", &rule->scales[d]);
+        rule->sparse |= rule->scales[d] && rule->scales[d]->size1 == 1;
     }
+}
+
+dadl_rowset dadl_ordinary_rows(dadl_context *cx, dadl_rowset x, const bool *flags)
+{
+    size_t *rows = DADL_NEW(cx, size_t, x.dense->size1);
+    size_t count = 0;
+    for (size_t i = 0; i < x.dense->size1; i++) {
+        rows[count] = i;
+        count += !flags[i];
+    }
+    return count < x.dense->size1 ? dadl_rowset_pick(cx, x, rows, count) : x;
 }
 
 dadl_problem dadl_without_outliers(dadl_context *cx, const dadl_problem *problem,
@@ -230,7 +270,8 @@ dadl_problem dadl_without_outliers(dadl_context *cx, const dadl_problem *problem
             *d = dadl_flagged(cx, d, *flags, false);
         }
         if (count_flags(*flags + labelled, d->unlabelled->size1)) {
-            d->unlabelled = dadl_flagged_rows(cx, d->unlabelled, *flags + labelled, false);
+            dadl_set_unlabelled(d,
+                                dadl_ordinary_rows(cx, dadl_unlabelled_rows(d), *flags + labelled));
         }
     }
     return rest;

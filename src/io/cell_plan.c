@@ -1,6 +1,7 @@
 #include "io/cell_plan.h"
 
 #include "core/text.h"
+#include "data/columns.h"
 #include "io/numbering.h"
 
 #include <string.h>
@@ -159,20 +160,28 @@ static void take_the_rest(dadl_context *cx, dadl_reader *reader, dadl_cell_plan 
     }
 }
 
-static void take_by_name(dadl_context *cx, dadl_reader *reader, dadl_cell_plan *plan)
+/* A spectrum at other wavelengths is read as it stands, for the encoder to interpolate. */
+static void take_by_name(dadl_context *cx, dadl_reader *reader, dadl_cell_plan *plan, bool *used)
 {
     const dadl_layout *like = reader->options.like;
-    plan->features =
-        dadl_match_names(cx, like->columns, like->width, plan->header.names, plan->header.count);
-    reader->width = like->width;
-    for (size_t k = 0; k < like->width; k++) {
-        if (plan->features[k] == DADL_NOWHERE && !(like->unused && like->unused[k])) {
-            dadl_fail(
-                cx,
-                "%s: has no column '%.80s', which was a feature in training; add it, or "
-                "say where the table is with " DADL_OPTION("header") " or " DADL_OPTION("sheet"),
-                reader->head.path, like->columns[k]);
+    const dadl_column_match match = dadl_find_features(
+        cx, reader->head.path, like, (dadl_texts){plan->header.names, plan->header.count});
+    if (match.interpolated) {
+        take_the_rest(cx, reader, plan, used);
+        const char **names = DADL_NEW(cx, const char *, reader->width);
+        for (size_t k = 0; k < reader->width; k++) {
+            names[k] = plan->header.names[plan->features[k]];
         }
+        dadl_layout *own = DADL_NEW(cx, dadl_layout, 1);
+        *own = (dadl_layout){reader->width, names, .fills_gaps = like->fills_gaps,
+                             .missing = like->missing};
+        reader->options.like = own;
+        return;
+    }
+    reader->width = like->width;
+    plan->features = DADL_NEW(cx, size_t, like->width);
+    for (size_t k = 0; k < like->width; k++) {
+        plan->features[k] = match.blends[k].left;
     }
 }
 
@@ -200,7 +209,7 @@ static void find_features(dadl_context *cx, dadl_reader *reader, dadl_cell_plan 
 {
     const dadl_layout *like = reader->options.like;
     if (like && like->columns && plan->header.names) {
-        take_by_name(cx, reader, plan);
+        take_by_name(cx, reader, plan, used);
         return;
     }
     take_the_rest(cx, reader, plan, used);

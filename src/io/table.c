@@ -138,8 +138,7 @@ dadl_reader *dadl_open_table(dadl_context *cx, const char *path, const dadl_read
     dadl_reader *reader = DADL_NEW(cx, dadl_reader, 1);
     reader->options = options ? *options : (dadl_read_options){0};
     options = &reader->options;
-    const dadl_layout *like = options->like;
-    reader->options.label_optional |= like || options->label_file;
+    reader->options.label_optional |= options->like || options->label_file;
     reader->path = path;
     reader->head =
         (dadl_table){.path = dadl_input_name(path),
@@ -155,6 +154,7 @@ dadl_reader *dadl_open_table(dadl_context *cx, const char *path, const dadl_read
     }
     open_format(cx, reader, kind);
 
+    const dadl_layout *like = options->like; /* which opening may have changed */
     const dadl_table *head = &reader->head;
     if (reader->width == 0) {
         dadl_fail(cx, "%s: has no features; give each sample at least one number", head->path);

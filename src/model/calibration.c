@@ -15,6 +15,7 @@
 
 #include "core/labels.h"
 #include "core/progress.h"
+#include "data/groups.h"
 #include "data/sample.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -103,9 +104,10 @@ typedef struct {
 static size_t spare_rows(dadl_context *cx, const dadl_domain *domain, size_t classes)
 {
     const size_t *counts = dadl_class_counts(cx, domain->y, domain->x->size1, classes);
+    const size_t *groups = dadl_groups_by_class(cx, domain, classes);
     size_t rows = 0;
     for (size_t c = 0; c < classes; c++) {
-        rows += counts[c] > 1 ? counts[c] : 0;
+        rows += groups[c] > 1 ? counts[c] : 0;
     }
     return rows;
 }
@@ -129,9 +131,11 @@ static void score_fold(dadl_context *cx, evidence *e, size_t from, size_t fold)
     dadl_domain *domains = dadl_own_domains(cx, &problem);
     dadl_domain *target = &domains[problem.sources];
     dadl_domain held = dadl_hold_out(cx, dadl_rng(cx, e->seed), &domains[from], FOLDS, fold);
+    dadl_drop_groups(cx, domains, problem.sources, &held);
     held = dadl_unweighted(cx, dadl_rng(cx, e->seed), held);
     if (!e->from_target) {
         *target = like_target(cx, &e->problem, &held);
+        dadl_drop_groups(cx, &held, 1, target);
         dadl_set_unlabelled(target, dadl_rowset_block(cx, dadl_labelled_rows(&held), 0, 0));
         problem.shares = NULL;
     }

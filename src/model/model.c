@@ -180,6 +180,14 @@ static void standardise_responses(dadl_context *cx, dadl_model *model, dadl_prob
     }
 }
 
+/* Where every row will be scaled to one size, a large count is no outlier. */
+static void spare_large_counts(dadl_context *cx, dadl_model *model, const char *steps)
+{
+    if (dadl_preprocess_ignores_size(cx, steps) && model->outliers.which == DADL_ALL_FAR_ROWS) {
+        model->outliers.which = DADL_NEGATIVE_FAR_ROWS;
+    }
+}
+
 static void train_dense(dadl_context *cx, dadl_model *model, const dadl_problem *raw, gsl_rng *rng)
 {
     const dadl_method *method = model->method;
@@ -197,9 +205,8 @@ static void train_dense(dadl_context *cx, dadl_model *model, const dadl_problem 
     const char *steps =
         dadl_decide(cx, model, "preprocess",
                     histograms ? method->preprocess_histograms : method->preprocess_others);
-    if (histograms && dadl_preprocess_ignores_size(cx, steps) &&
-        model->outliers.which == DADL_ALL_FAR_ROWS) { /* a large count is then no outlier */
-        model->outliers.which = DADL_NEGATIVE_FAR_ROWS;
+    if (histograms) {
+        spare_large_counts(cx, model, steps);
     }
     bool **outliers = dadl_outliers_of(cx, &model->outliers, raw);
     problem = dadl_without_outliers(cx, raw, outliers);
@@ -244,11 +251,13 @@ static void train_sparse(dadl_context *cx, dadl_model *model, const dadl_problem
 {
     dadl_note(cx, "sparse", NULL,
               "the rows are kept sparse, so their columns are not standardised");
-    dadl_problem problem = *raw;
+    model->outliers = dadl_fit_outlier_rule(cx, raw, dadl_is(cx, model, "wild", "drop"));
+    spare_large_counts(cx, model, dadl_decide(cx, model, "preprocess", "none"));
+    dadl_problem problem =
+        dadl_without_outliers(cx, raw, dadl_outliers_of(cx, &model->outliers, raw));
     apply_weights(cx, model, &problem, rng);
     dadl_decide(cx, model, "histograms", "false");
     problem.histograms = dadl_flag(cx, model, "histograms");
-    dadl_decide(cx, model, "preprocess", "none");
     for (dadl_domain *d = dadl_own_domains(cx, &problem); d <= dadl_target(&problem); d++) {
         d->sparse_x = prepared_sparse(cx, model, d->sparse_x);
         d->sparse_unlabelled = prepared_sparse(cx, model, d->sparse_unlabelled);
@@ -381,24 +390,19 @@ static void score_block(dadl_context *cx, size_t first, size_t count, void *argu
 {
     const scoring *s = argument;
     const dadl_model *model = s->model;
-    const dadl_rowset block = dadl_rowset_block(cx, s->x, first, count);
-    const bool *outliers = DADL_NEW(cx, bool, count);
-    gsl_matrix *found = NULL;
-    if (model->sparse) {
-        const dadl_sparse *x = prepared_sparse(cx, model, dadl_as_sparse(cx, block));
-        found = model->method->score_sparse(cx, model, s->domain, x);
-        dadl_require_shape(cx, found, count, model->classes);
-    } else {
-        const gsl_matrix *x = dadl_as_dense(cx, block);
-        outliers = dadl_outliers(cx, &model->outliers, x);
-        x = dadl_flagged_rows(cx, x, outliers, false);
-        if (x->size1 == 0) {
-            return;
-        }
-        found =
-            model->method->score(cx, model, s->domain, dadl_scaled_rows(cx, model, s->domain, x));
-        dadl_require_shape(cx, found, x->size1, model->classes);
+    dadl_rowset x = dadl_rowset_block(cx, s->x, first, count);
+    x = model->sparse ? x : dadl_dense_rowset(dadl_as_dense(cx, x));
+    const bool *outliers = dadl_outliers(cx, &model->outliers, x);
+    x = dadl_ordinary_rows(cx, x, outliers);
+    if (x.dense->size1 == 0) {
+        return;
     }
+    gsl_matrix *found =
+        model->sparse ? model->method->score_sparse(
+                            cx, model, s->domain, prepared_sparse(cx, model, dadl_as_sparse(cx, x)))
+                      : model->method->score(cx, model, s->domain,
+                                             dadl_scaled_rows(cx, model, s->domain, x.dense));
+    dadl_require_shape(cx, found, x.dense->size1, model->classes);
     dadl_rule_out_unseen(cx, model->class_counts, found);
     for (size_t i = 0, at = 0; i < count; i++) {
         if (!outliers[i]) {

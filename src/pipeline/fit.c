@@ -92,11 +92,11 @@ void dadl_name_outliers(dadl_context *cx, const dadl_table *table, const bool *f
 
 static void name_rows_left_out(dadl_context *cx, const dadl_model *model, const dadl_dataset *data)
 {
-    for (size_t d = 0; !model->sparse && d <= model->sources; d++) {
+    for (size_t d = 0; d <= model->sources; d++) {
         const dadl_mark mark = dadl_enter(cx);
         const dadl_table *table = &data->tables[d];
         dadl_name_outliers(cx, table,
-                           dadl_outliers(cx, &model->outliers, dadl_dense_table(cx, table).x), 0,
+                           dadl_outliers(cx, &model->outliers, dadl_table_rowset(cx, table)), 0,
                            NULL, "took no part in fitting");
         dadl_leave(cx, mark);
     }

@@ -204,9 +204,15 @@ static const char *const *names_of(dadl_context *cx, const dadl_given *given)
 
 /* ---- The whole ---- */
 
+/* The parameter `wild` is the one switch for outliers, be they cells or rows. */
+static bool drops_outliers(dadl_context *cx, const dadl_options *options)
+{
+    return !options->set || dadl_is(cx, dadl_recipe_of(cx, options).model, "wild", "drop");
+}
+
 /* Returns the tables as numbers; without a target, one of no rows is added. */
 static dadl_table *encode_all(dadl_context *cx, const dadl_given *given,
-                              const dadl_encoder **encoder)
+                              const dadl_options *options, const dadl_encoder **encoder)
 {
     const size_t count = given->sources + given->targets;
     dadl_table *tables = DADL_NEW(cx, dadl_table, count + 1);
@@ -215,14 +221,24 @@ static dadl_table *encode_all(dadl_context *cx, const dadl_given *given,
     tables[count] = dadl_table_pick_rows(cx, &tables[count - 1], NULL, 0);
     dadl_log *decisions = dadl_log_new(cx);
     dadl_log *outer = dadl_listen(cx, decisions);
-    *encoder = dadl_fit_encoder(cx, tables, count + !given->targets);
-    dadl_listen(cx, NULL); /* the encoder has counted the gaps */
+    *encoder = dadl_fit_encoder(
+        cx, tables, count + !given->targets,
+        (dadl_encoder_options){given->sources, options->use, drops_outliers(cx, options)});
+    dadl_log *found = dadl_log_new(cx);
+    dadl_listen(cx, found);
     for (size_t d = 0; d < count; d++) {
         tables[d] = dadl_encode(cx, *encoder, d, &tables[d]);
     }
     tables[count] = dadl_table_pick_rows(cx, &tables[count - 1], NULL, 0);
     dadl_listen(cx, outer);
     note_tables(cx, tables, given->sources, count);
+    for (size_t k = 0; k < found->count; k++) { /* of which the encoder has told the rest */
+        dadl_message m = *found->messages[k];
+        if (strcmp(m.code, "sentinels") == 0) {
+            m = (dadl_message){DADL_NOTE, m.code, "", m.text};
+            dadl_log_add(cx, decisions, &m);
+        }
+    }
     for (size_t k = 0; k < decisions->count; k++) {
         dadl_message m = *decisions->messages[k];
         m.level = given->chosen_columns && strcmp(m.code, "columns") != 0 ? DADL_WARNING : m.level;
@@ -249,8 +265,11 @@ dadl_inputs dadl_prepare_inputs(dadl_context *cx, dadl_given given, const dadl_o
         options->response
             ? dadl_take_responses(cx, given.tables, given.sources, given.targets, options)
             : NULL;
+    if (!given.classes && !response) {
+        dadl_respell_labels(cx, given.tables, given.sources + given.targets, (dadl_vocabulary){0});
+    }
     dadl_inputs inputs = {.names = names_of(cx, &given), .reading = *options};
-    const dadl_table *tables = encode_all(cx, &given, &inputs.encoder);
+    const dadl_table *tables = encode_all(cx, &given, options, &inputs.encoder);
     const size_t targets = DADL_MAX(given.targets, 1);
     const dadl_vocabulary classes = response ? (dadl_vocabulary){response, 1}
                                     : given.classes

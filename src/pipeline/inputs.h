@@ -32,7 +32,7 @@ dadl_inputs dadl_prepare_inputs(dadl_context *cx, dadl_given given, const dadl_o
 void dadl_require_one_target(dadl_context *cx, const dadl_inputs *inputs);
 
 /* Empties the labels that a comma-separated list, which may be NULL, marks as none. */
-void dadl_unlabel(dadl_context *cx, dadl_table *table, const char *marks);
+void dadl_unlabel(dadl_context *cx, dadl_table *table, const char *list);
 
 /* Of such marks, those that hold in a source too: all but numbers, which are as likely to be its
  * classes.  NULL if there are none. */

@@ -80,6 +80,9 @@ dadl_routed dadl_route(dadl_context *cx, const dadl_fitted *fitted, const dadl_o
                           .batches = DADL_NEW(cx, dadl_batch, DADL_MIN(count, rows))};
     dadl_unlabel(cx, &routed.table,
                  options->unlabelled ? options->unlabelled : fitted->reading.unlabelled);
+    if (!dadl_is_regression(fitted->classes.count)) {
+        dadl_respell_labels(cx, &routed.table, 1, fitted->classes);
+    }
     const size_t *domains = domains_of_rows(cx, fitted, options, table, domain);
     const size_t *sizes = dadl_class_counts(cx, domains, rows, count);
     for (size_t d = 0; d < count; d++) {
@@ -130,8 +133,7 @@ static bool *name_unanswered(dadl_context *cx, const dadl_routed *routed, const 
     for (size_t i = 0; i < scores->size1; i++) {
         const double *row = dadl_row(scores, i);
         if (regression ? *row == model->centre : dadl_dot(row, row, scores->size2) == 0) {
-            flags[i] = *dadl_outliers(cx, &model->outliers,
-                                      dadl_as_dense(cx, dadl_rowset_block(cx, x, i, 1)));
+            flags[i] = *dadl_outliers(cx, &model->outliers, dadl_rowset_block(cx, x, i, 1));
             dadl_leave(cx, each);
         }
     }

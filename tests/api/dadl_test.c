@@ -119,7 +119,7 @@ CASE(library, a_model_describes_itself_and_travels_as_bytes)
 CASE(library, warnings_are_those_of_the_last_call)
 {
     const dadl_data rows = {LINE, 4, 1, LEVELS};
-    const dadl_data slip = {LINE, 4, 1, (const char *[]){"Low", "low", "high", NULL}};
+    const dadl_data slip = {LINE, 4, 1, (const char *[]){"l ow", "low", "high", NULL}};
     const dadl_data marked = {LINE, 4, 1, (const char *[]){"-1", "-1", "-1", "high"}};
     dadl_classifier *c = fresh(cx);
     EXPECT_OK(c, dadl_fit(c, "nn", NULL, &rows, 1, &slip, 1));

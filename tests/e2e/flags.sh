@@ -116,7 +116,7 @@ test_measurements_as_labels_get_a_warning() {
 
 test_wild_rows_are_named_as_the_file_has_them() {
     small_files
-    awk -F, -v OFS=, 'NR == 3 { $1 = "" } NR == 6 || NR == 31 { $2 = $3 = -9999 } 1' t.csv >wild.csv
+    awk -F, -v OFS=, 'NR == 3 { $1 = "" } NR == 6 || NR == 31 { $2 = $3 = -9000 - NR } 1' t.csv >wild.csv
     "$DADL" fit -m sa -s s.csv -t wild.csv -o m.mat 2>err
     contains err "wild.csv: row 5 (line 6), row 30 (line 31) lie far beyond"
     { spectra field 5000 0 4; sed -n 6p wild.csv; } >long.csv

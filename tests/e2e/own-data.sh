@@ -79,7 +79,7 @@ test_columns_by_name_and_labels_from_elsewhere() {
     contains err "left out 'id'"
     sed 1s/^id/serial/ s-id.csv >serial.csv
     "$DADL" fit -m svm -s serial.csv -t serial.csv --label fruit -o id.mat 2>err
-    contains err "feature 'serial' counts the rows"
+    contains err "left out 'serial': counts the rows"
     "$DADL" fit -m svm -s s-id.csv -t t-id.csv --label fruit --ignore id -o id.mat
     "$DADL" predict id.mat test-id.csv | cmp - plain
     reaches 70 id.mat test-id.csv --label fruit
@@ -89,10 +89,10 @@ test_doubtful_labels_get_a_warning() {
     small_files
     "$DADL" fit -m nn -s s.csv -t t.csv -o m.mat 2>err
     lacks err warning
-    sed 's/^pear/Pear/' t.csv >slip.csv
+    sed 's/^pear/pe ar/' t.csv >slip.csv
     "$DADL" fit -m nn -s s.csv -t slip.csv -o m.mat 2>err
-    contains err "'Pear' and 'pear' differ only in case"
-    contains err "no source has: 'Pear'"
+    contains err "'pe ar' and 'pear' differ only in"
+    contains err "no source has: 'pe ar'"
     contains err "no target row is labelled 'pear'"
     sed '$s/^[a-z]*/Total/' s.csv >total.csv
     "$DADL" fit -m nn -s total.csv -t t.csv -o m.mat 2>err

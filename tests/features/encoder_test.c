@@ -26,7 +26,8 @@ static fitted fit(dadl_context *cx, const char *texts, const dadl_read_options *
             dadl_read_table(cx, text_file(cx, dadl_format(cx, "%zu.csv", d), files[d]), options);
     }
     dadl_reconcile(cx, f.tables, f.count);
-    f.encoder = dadl_fit_encoder(cx, f.tables, f.count);
+    f.encoder = dadl_fit_encoder(cx, f.tables, f.count,
+                                 (dadl_encoder_options){f.count - 1, .sentinels = true});
     dadl_archive_encoder(&(dadl_archive){cx, f.parts}, &f.encoder, f.count);
     const char *path = scratch_path(cx, "encoder.mat");
     dadl_save_bundle(cx, path, f.parts, 0);
@@ -113,7 +114,7 @@ CASE(encoder, texts_in_memory_are_read_as_those_of_a_file)
 CASE(encoder, a_gap_gets_its_own_domains_median_from_training)
 {
     const fitted f = fit(cx,
-                         dadl_format(cx, "%s\n9999,1\n,1|%s\n,1", rows_of(cx, "a,b", "#,1", 10),
+                         dadl_format(cx, "%s\n9123,1\n,1|%s\n,1", rows_of(cx, "a,b", "#,1", 10),
                                      rows_of(cx, "a,b", "10#,1", 10)),
                          NULL);
     cr_assert_eq(DADL_AT(encoded(cx, &f, 0), 11, 0), 5);
@@ -123,8 +124,8 @@ CASE(encoder, a_gap_gets_its_own_domains_median_from_training)
 
 CASE(encoder, a_column_that_a_domain_lacks_is_left_out)
 {
-    const char *full = rows_of(cx, "a,b,c", "#,#.5,k@", 12);
-    const char *lacking = rows_of(cx, "a,b,c", "#,,", 12);
+    const char *full = rows_of(cx, "a,b,c", "@#,@#.5,k@", 12);
+    const char *lacking = rows_of(cx, "a,b,c", "@#,,", 12);
     for (size_t d = 0; d < 3; d++) {
         const fitted f = fit(cx,
                              dadl_format(cx, "%s|%s|%s", d == 0 ? lacking : full,
@@ -134,7 +135,7 @@ CASE(encoder, a_column_that_a_domain_lacks_is_left_out)
         ASSERT_CLOSE(later(cx, &f, "a\n3\n").x, MATRIX(1, 1, 3), 0);
     }
     const fitted tiny = fit(cx, dadl_format(cx, "a,b,c\n1,,|%s|%s", full, full), NULL);
-    ASSERT_CLOSE(encoded(cx, &tiny, 0), MATRIX(1, 4, 1, 6, 0.5, 0.5), 0);
+    ASSERT_CLOSE(encoded(cx, &tiny, 0), MATRIX(1, 4, 1, 11, 0.5, 0.5), 0);
 }
 
 CASE(encoder, what_only_names_rows_or_domains_is_left_out)
@@ -142,20 +143,39 @@ CASE(encoder, what_only_names_rows_or_domains_is_left_out)
     const char *header = "PatientId,name,site,sex,tick,a";
     const fitted f = fit(cx,
                          dadl_format(cx, "%s\n99,z,here,m0,x,1|%s\n99,y,there,f0,x,1",
-                                     rows_of(cx, header, "#,p#,here,m@,,#", 30),
-                                     rows_of(cx, header, "#,q#,there,f@,,#", 30)),
+                                     rows_of(cx, header, "#,p#,here,m@,,@", 30),
+                                     rows_of(cx, header, "#,q#,there,f@,,@", 30)),
                          NULL);
-    cr_assert(says(f.log, "'PatientId': numbers the rows"));
+    cr_assert(says(f.log, "'PatientId': names the rows"));
     cr_assert(says(f.log, "'name': names or free text"));
     cr_assert(says(f.log, "'site': only tells the domains apart"));
     cr_assert(says(f.log, "'sex': no source has any"));
-    ASSERT_CLOSE(dadl_rows(cx, encoded(cx, &f, 1), 29, 2), MATRIX(2, 2, 0, 29, 1, 1), 0);
+    ASSERT_CLOSE(dadl_rows(cx, encoded(cx, &f, 1), 29, 2), MATRIX(2, 2, 0, 1, 1, 1), 0);
 }
 
-CASE(encoder, doubtful_cells_get_a_notice)
+CASE(encoder, categories_match_across_case_and_accents)
 {
-    const fitted f = fit(cx, "k,a\nyes,1\nYes,2\nyes,3\nTotal,6|k,a\nyes,1", NULL);
-    cr_assert(says(f.log, "both 'Yes' and 'yes'") && says(f.log, "totals"));
+    const fitted f =
+        fit(cx, "k,gene\nZ\u00FCrich,AA\nBern,Aa\nbern,aa|k,gene\nZU\u0308RICH,aa", NULL);
+    ASSERT_CLOSE(encoded(cx, &f, 0), MATRIX(3, 5, 0, 1, 1, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 0, 1), 0);
+    ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(1, 5, 0, 1, 0, 0, 1), 0);
+    ASSERT_CLOSE(later(cx, &f, "k,gene\nBERN,Aa\n").x, MATRIX(1, 5, 1, 0, 0, 1, 0), 0);
+    cr_assert(says(f.log, "both 'Bern' and 'bern'"));
+}
+
+CASE(encoder, dates_are_left_out_however_they_are_spelt)
+{
+    const fitted f = fit(
+        cx,
+        "a,seen\n1,2024-01-31\n2,2024-02-01 10:30\n3,2024-01-31|a,seen\n5,31 Jan 2024\n4,1.2.24",
+        NULL);
+    ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(2, 1, 5, 4), 0);
+    cr_assert(says(f.log, "'seen': dates the rows"));
+}
+
+CASE(encoder, a_last_row_of_means_gets_a_notice)
+{
+    cr_assert(says(fit(cx, "k,a\nyes,1\nno,2\nyes,3\nMean,2|k,a\nyes,1", NULL).log, "totals"));
 }
 
 CASE(encoder, unlike_features_are_encoded_apart)

@@ -103,3 +103,38 @@ CASE(outliers, a_rare_class_far_away_is_not_wild)
     cr_expect_eq(outlier_count(cx, model, &t.problem), 0);
     cr_expect_eq(dadl_best(cx, dadl_score(cx, model, source->x))[0], 3);
 }
+
+/* Words of which a fifth tell the class, in enough columns to stay sparse. */
+static dadl_sparse *words(dadl_context *cx, gsl_rng *rng, size_t rows, size_t *y)
+{
+    dadl_sparse *a = dadl_sparse_new(cx, rows, 100000, 5 * rows);
+    for (size_t k = 0; k < 5 * rows; k++) {
+        y[k / 5] = k / 5 % 2;
+        a->indices[k] = (uint32_t)(k % 5 ? k % 5 * 50 + gsl_rng_uniform_int(rng, 50) : y[k / 5]);
+        a->values[k] = 1;
+        a->starts[k / 5 + 1] = k + 1;
+    }
+    return a;
+}
+
+CASE(outliers, a_sparse_row_is_judged_by_its_length)
+{
+    size_t y[121];
+    dadl_sparse *x = words(cx, rng, 121, y);
+    x->values[x->starts[120]] = -123456;
+    dadl_domain domains[2][2];
+    const dadl_model *models[2];
+    for (size_t k = 0; k < 2; k++) { /* without the last row, and with it */
+        const dadl_sparse *none = dadl_sparse_rows(cx, x, 0, 0);
+        domains[k][1] = (dadl_domain){dadl_zeros(cx, 0, 0), y, dadl_zeros(cx, 0, 0),
+                                      .sparse_x = none, .sparse_unlabelled = none};
+        domains[k][0] = domains[k][1];
+        domains[k][0].x = dadl_zeros(cx, 120 + k, 0);
+        domains[k][0].sparse_x = dadl_sparse_rows(cx, x, 0, 120 + k);
+        models[k] = trained(cx, "logistic", "", &(dadl_problem){domains[k], 1, 2});
+        cr_assert(models[k]->sparse);
+    }
+    const gsl_matrix *scores = dadl_score_rows(cx, models[1], 1, dadl_sparse_rowset(cx, x));
+    ASSERT_CLOSE(scores, dadl_score_rows(cx, models[0], 1, dadl_sparse_rowset(cx, x)), 0);
+    cr_expect(dadl_norm2(dadl_rows(cx, scores, 120, 1)) == 0 && dadl_best(cx, scores)[1] == 1);
+}

@@ -40,7 +40,8 @@ static void read_and_encode(dadl_context *cx, const char *path, size_t size)
     }
     tables[1] = tables[0];
     dadl_reconcile(cx, tables, 2);
-    const dadl_encoder *encoder = dadl_fit_encoder(cx, tables, 2);
+    const dadl_encoder *encoder =
+        dadl_fit_encoder(cx, tables, 2, (dadl_encoder_options){1, .sentinels = true});
     const dadl_layout like = dadl_encoder_layout(cx, encoder, 1);
     options = (dadl_read_options){
         .transpose = options.transpose, .keep = size % 3 ? NULL : "1", .like = &like};

@@ -57,7 +57,7 @@ CASE(histograms, a_long_document_is_not_wild_but_a_sentinel_is)
     dadl_scale(dadl_rows(cx, t.test, 0, 1), 1000);
     gsl_matrix_set_all(dadl_rows(cx, t.test, 1, 1), -9999);
     const dadl_model *model = trained(cx, "pooled", "", &t.problem);
-    const bool *outliers = dadl_outliers(cx, &model->outliers, t.test);
+    const bool *outliers = dadl_outliers(cx, &model->outliers, dadl_dense_rowset(t.test));
     cr_expect(!outliers[0] && outliers[1] && !outliers[2]);
     cr_expect(dadl_norm2(dadl_rows(cx, dadl_score(cx, model, t.test), 0, 1)) > 0);
 }
