@@ -166,9 +166,9 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
  *   fitting   method, seed, shares; set and search, which add up until the method is next set
  *   numbers   response, which makes the job a regression; set it before the method.  It names a
  *             file's column, and is any name for a frame in memory
- *   cells     unlabelled, missing, ignore, use, categorical, decimal
+ *   cells     unlabelled, missing, ignore, use, categorical, decimal, group
  *   files     format, label, features, keep, transpose (any value), domain, to (several are
- *             separated by newlines), group, weight, sheet, encoding, delimiter, header, skip
+ *             separated by newlines), weight, sheet, encoding, delimiter, header, skip
  *   rows      as: the domain that a frame's rows are of, by its name or its number from 1
  *
  * A model remembers what the options said of columns and marks, so later files need not repeat it.

@@ -130,7 +130,7 @@ def _read(struct: Any, names: Iterable[str]) -> dict[str, Any]:
 def _posed(problem: Problem, options: dict[str, Any]) -> tuple[c.Handle, NDArray[Any]]:
     """A handle with these options, and the problem's labels."""
     labels = own_labels(problem, options.get("unlabelled"))
-    return configure(c.Handle(), options, problem.sources[0].table.names), labels
+    return configure(c.Handle(), options, problem), labels
 
 
 def compare(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: Any = None,

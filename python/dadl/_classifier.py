@@ -38,7 +38,7 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
         The target's class shares, if they are known.  Classes left out do not occur.
     search : dict, optional
         For some of the method's parameters, lists of values to choose among without test labels.
-    missing : value or list, optional
+    missing : value, list or dict by column, optional
         What stands for a gap in X, beside NaN.
     unlabelled : label or list, optional
         What stands for no label in y, beside gaps.  By default, -1 does in a target.

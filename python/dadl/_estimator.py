@@ -96,14 +96,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         target : optional
             With sample_domain, the name of the target or a list of names.  Otherwise its rows, as
             X or in the forms of `source`; its columns need not be the sources'.
-        groups : array, optional
-            The patient or unit of each row of X.  A group is never split across folds.
+        groups : array or column, optional
+            The patient or unit of each row of X, or the column that holds them in each table.  A
+            group is never split across folds.
         """
         if target is not None and sample_domain is None:
             _refuse_bypass(target)
         problem = Problem(X, y, sample_domain, source, target, groups)
         answers = self._read_answers(problem)
-        handle = configure(Handle(), self.get_params(), problem.sources[0].table.names)
+        handle = configure(Handle(), self.get_params(), problem)
         handle.call("fit_domains", *problem.frames())
         self._adopt(handle, answers)
         return self

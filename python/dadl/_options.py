@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from ._library import Handle
-from ._problem import listed
+from ._problem import Problem, listed
 from ._tables import text_of
 
 # What every job that takes data also takes.
@@ -38,9 +38,9 @@ def setting_of(value: Any) -> str:
 
 def _column_of(name: str, column: Any, names: list[str] | None) -> str:
     """A number that names no column is a position, which the library counts from 1."""
-    if isinstance(column, (bool, np.bool_)):
-        raise ValueError(f"{name} holds {column}; give the columns' names or positions")
     is_position = isinstance(column, numbers.Integral) and str(column) not in (names or ())
+    if isinstance(column, (bool, np.bool_)) or (is_position and column < 0):
+        raise ValueError(f"{name} holds {column}; give columns by name, or by position from 0")
     return str(int(column) + 1) if is_position else text_of(column)
 
 
@@ -55,6 +55,11 @@ def _options(name: str, value: Any, names: list[str] | None) -> Iterator[tuple[s
             yield name, f"{key}={separator.join(map(setting_of, listed(tried)))}"
     elif name == "shares" and not isinstance(value, str):
         yield name, ",".join(f"{text_of(c)}={float(share)!r}" for c, share in value.items())
+    elif name == "missing" and isinstance(value, Mapping):
+        yield from _options(name, [f"{_column_of(name, column, names)}={text_of(mark)}"
+                                   for column in value for mark in listed(value[column])], names)
+    elif name == "group":
+        yield name, _column_of("groups", value, names)
     elif name in MARKS + COLUMNS:
         texts = [text_of(v) if name in MARKS else _column_of(name, v, names) for v in listed(value)]
         for text in filter(lambda text: "," in text, texts):
@@ -68,11 +73,11 @@ def _options(name: str, value: Any, names: list[str] | None) -> Iterator[tuple[s
 
 
 def configure(handle: Handle, arguments: Mapping[str, Any],
-              names: list[str] | None = None) -> Handle:
-    """Sets options, and takes any other argument for a parameter of the method.
-
-    `names` are those of the first source's columns.
-    """
+              problem: Problem | None = None) -> Handle:
+    """Sets options, and takes any other argument for a parameter of the method."""
+    names = problem.sources[0].table.names if problem else None
+    if problem and problem.group_column is not None:
+        arguments = {**arguments, "group": problem.group_column}
     for name in sorted(arguments, key="method".__ne__):  # which clears its parameters
         for option, value in _options(name, arguments[name], names):
             handle.set_option(option, value)

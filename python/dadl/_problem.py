@@ -76,15 +76,19 @@ class Domain:
                       *(None if side is None else side[rows] for side in sides))
 
 
+def _is_row(entry: Any) -> bool:
+    if isinstance(entry, (list, tuple)):
+        return any(map(is_one, entry))
+    return len(getattr(entry, "shape", ())) < 2
+
+
 def _apart(role: str, given: Any) -> list[Domain]:
     """The domains in an argument `source` or `target`.  Nameless ones count 1, 2 or -1, -2."""
     is_target = role == "target"
     sign = -1 if is_target else 1
     if isinstance(given, Mapping):
         entries = [(text_of(name), f"{role}[{name!r}]", entry) for name, entry in given.items()]
-    elif isinstance(given, list) and all(
-            len(getattr(e[0] if isinstance(e, tuple) and e else e, "shape", ())) == 2
-            or not is_target for e in given):  # a target may also be a list of rows
+    elif isinstance(given, list) and not (is_target and given and _is_row(given[0])):
         entries = [(str(sign * (d + 1)), f"{role}[{d}]", entry) for d, entry in enumerate(given)]
     else:
         entries = [(str(sign), role, given)]
@@ -125,6 +129,7 @@ class Problem:
     def __init__(self, X: Any, y: Any, sample_domain: Any, source: Any, target: Any,
                  groups: Any) -> None:
         self.packed = sample_domain is not None
+        self.group_column, groups = (groups, None) if is_one(groups) else (None, groups)
         if source is not None:
             if any(given is not None for given in (X, y, sample_domain, groups)):
                 raise ValueError("give the sources as X, y and groups, or as source, but not both")

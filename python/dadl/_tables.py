@@ -172,7 +172,7 @@ def _pandas_blocks(x: Any) -> Iterator[Any]:
             yield from (_column(x.columns[j], x.iloc[:, j]) for j in run)
 
 
-def _arrow_block(name: str, cells: Any) -> Any:
+def _named_block(name: str, cells: Any) -> Any:
     array = np.asarray(cells)
     if array.dtype.kind in "biuf" and not hasattr(getattr(cells, "type", None), "index_type"):
         return array.astype(np.float64)[:, None]
@@ -182,6 +182,9 @@ def _arrow_block(name: str, cells: Any) -> Any:
 def _array_blocks(x: Any) -> list[Any]:
     if issparse(x):
         return [_compressed(x)]
+    if isinstance(x, list) and any(isinstance(cell, str) for row in x
+                                   if isinstance(row, (list, tuple)) for cell in row):
+        x = np.array(x, object)
     if isinstance(x, np.ndarray) and x.ndim == 2 and x.size and x.dtype.kind in "OUSTmM":
         return [_column(j, x[:, j]) for j in range(x.shape[1])]
     return [dense(x)]
@@ -212,7 +215,10 @@ class Table:
             names, blocks = x.var_names, _array_blocks(x.to_memory().X if x.isbacked else x.X)
         elif hasattr(x, "schema") and hasattr(x, "shape"):
             names = getattr(x, "column_names", None) or x.columns
-            blocks = [_arrow_block(name, x[name]) for name in names]
+            blocks = [_named_block(name, x[name]) for name in names]
+        elif isinstance(x, np.ndarray) and x.dtype.names and x.ndim == 1:
+            names = x.dtype.names
+            blocks = [_named_block(name, x[name]) for name in names]
         else:
             blocks = _array_blocks(x)
             return cls(blocks[0].shape[0] if issparse(blocks[0]) else len(blocks[0]), blocks)

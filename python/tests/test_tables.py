@@ -114,6 +114,11 @@ def test_marks_and_columns_are_named_as_for_the_command(tmp_path: Path) -> None:
     for x, ignore, categorical in (frame, "noise", ["code"]), (frame.to_numpy(), [4], 5):
         found = answers(x, missing=[7.5, "absent"], ignore=ignore, categorical=categorical)
         assert np.allclose(found, expected, rtol=0, atol=1e-8)
+    for x in frame.to_numpy().tolist(), frame.to_records(index=False):
+        found = answers(x, missing={0: 7.5, 1: ["absent"]}, ignore=4, categorical=5)
+        assert np.allclose(found, expected, rtol=0, atol=1e-8)
+    with pytest.raises(ValueError, match="by position from 0"):
+        answers(frame, ignore=-1)
 
 
 def test_a_counter_is_left_out_unless_it_is_asked_for(tmp_path: Path) -> None:

@@ -18,34 +18,67 @@ typedef struct {
     dadl_notation notation;
 } reading;
 
-/* The columns that are not ignored.  A nameless table as wide as that of training has its features
- * in the same places. */
-static dadl_table features_of(dadl_context *cx, dadl_table table, const char *ignore,
+/* The cells of column j as the names of groups. */
+static const char **groups_in(dadl_context *cx, const dadl_table *table, size_t j)
+{
+    const dadl_table column = dadl_table_pick_columns(cx, table, &j, 1);
+    const char **groups = DADL_NEW(cx, const char *, column.x->size1);
+    for (size_t i = 0; i < column.x->size1; i++) {
+        const double cell = DADL_AT(column.x, i, 0);
+        groups[i] = column.levels && column.levels->count && !isnan(cell)
+                        ? column.levels->texts[(size_t)cell]
+                        : dadl_number_label(cell, DADL_NEW(cx, char, DADL_NUMBER_SIZE));
+        groups[i] = dadl_means_missing(groups[i]) ? "" : groups[i];
+    }
+    return groups;
+}
+
+/* Takes the groups, and returns how many columns the options leave for features, in `places`. */
+static size_t set_aside(dadl_context *cx, dadl_table *table, const dadl_options *options,
+                        size_t *places)
+{
+    const size_t width = dadl_table_width(table);
+    dadl_texts names = dadl_list_of(cx, options->ignore);
+    if (options->group) {
+        dadl_add_text(cx, &names, options->group);
+    }
+    bool *aside = DADL_NEW(cx, bool, width);
+    for (size_t k = 0; k < names.count; k++) {
+        const size_t j = dadl_find_column(table->columns, NULL, width, names.texts[k]);
+        if (j == DADL_NOWHERE) {
+            dadl_add_text(cx, &table->unmatched, names.texts[k]);
+            continue;
+        }
+        aside[j] = true;
+        if (options->group && k + 1 == names.count) {
+            table->groups = groups_in(cx, table, j);
+        }
+    }
+    size_t count = 0;
+    for (size_t j = 0; j < width; j++) {
+        places[count] = j;
+        count += !aside[j];
+    }
+    return count;
+}
+
+/* The columns that have no other use.  A later table's are found by their names or else, if it is
+ * as wide as that of training, in the same places. */
+static dadl_table features_of(dadl_context *cx, dadl_table table, const dadl_options *options,
                               const dadl_layout *like)
 {
     const size_t width = dadl_table_width(&table);
+    if (like && (width == like->width || (like->columns && table.columns))) {
+        return table;
+    }
     const size_t *places = NULL;
     size_t count = 0;
-    if (like && like->positions && !(like->columns && table.columns) && width == like->file_width &&
-        width != like->width) {
+    if (like && like->positions && width == like->file_width) {
         places = like->positions;
         count = like->width;
-    } else if (ignore && !(like && (width == like->width || (like->columns && table.columns)))) {
-        const dadl_texts names = dadl_list_of(cx, ignore);
-        bool *ignored = DADL_NEW(cx, bool, width);
-        for (size_t k = 0; k < names.count; k++) {
-            const size_t j = dadl_find_column(table.columns, NULL, width, names.texts[k]);
-            if (j == DADL_NOWHERE) {
-                dadl_add_text(cx, &table.unmatched, names.texts[k]);
-            } else {
-                ignored[j] = true;
-            }
-        }
+    } else if (options->ignore || options->group) {
         size_t *rest = DADL_NEW(cx, size_t, width);
-        for (size_t j = 0; j < width; j++) {
-            rest[count] = j;
-            count += !ignored[j];
-        }
+        count = set_aside(cx, &table, options, rest);
         places = count < width ? rest : NULL;
     }
     if (places && count == 0) {
@@ -235,7 +268,7 @@ dadl_table dadl_read_in_memory(dadl_context *cx, const dadl_options *options,
     if (purpose.model) {
         like = dadl_encoder_layout(cx, purpose.model->encoder, purpose.domain);
     }
-    const dadl_table given = features_of(cx, *table, options->ignore, purpose.model ? &like : NULL);
+    const dadl_table given = features_of(cx, *table, options, purpose.model ? &like : NULL);
     const size_t width = dadl_table_width(&given);
     reading r = {given, &given};
     r.table.labels = without_errors(cx, given.labels, dadl_table_rows(&given));
