@@ -210,8 +210,8 @@ def until_null(pointers: Any) -> list[Any]:
 
 
 # The options that an argument of another name stands for.
-ARGUMENTS = {"seed": "random_state", "label": "y", "label-file": "y", "group": "groups",
-             "domain": "sample_domain", "as": "sample_domain", "to": "target"}
+ARGUMENTS = {"seed": "random_state", "label": "y", "label-file": "y", "response": "y",
+             "group": "groups", "domain": "sample_domain", "as": "sample_domain", "to": "target"}
 
 
 def _literal(text: str) -> str:

@@ -115,6 +115,20 @@ def test_a_search_routes_domains_and_groups() -> None:
     assert search.best_score_ > 0.9 and np.mean(search.predict(XT) == YT) > 0.95
 
 
+def test_a_group_stays_in_one_fold() -> None:
+    """Each patient's rows are alike and the labels are noise, so only a leak can score."""
+    rng = np.random.default_rng(0)
+    patient = np.arange(480) // 6
+    x = rng.normal(size=(80, 8))[patient] + 0.05 * rng.normal(size=(480, 8))
+    data = x, rng.integers(0, 2, 80)[patient], np.where(patient < 30, 1, -1)
+    leaky, = dadl.compare(*data, methods=["nn"])
+    honest, = dadl.compare(*data, groups=[f"p{p}" for p in patient], methods=["nn"])
+    assert leaky.accuracy > 0.9 and honest.accuracy < 0.7
+    table = pd.DataFrame(x).add_prefix("m").assign(who=patient)
+    named, = dadl.compare(table, *data[1:], groups="who", methods=["nn"])
+    assert named.accuracy == honest.accuracy
+
+
 def test_a_target_cannot_slip_past_a_scaler() -> None:
     steps = [("scale", StandardScaler()), ("adapt", dadl.Classifier())]
     with pytest.raises(ValueError, match="step 'scale' transforms X but not target"):

@@ -167,7 +167,7 @@ def test_a_remedy_can_be_passed_as_it_is_spelt() -> None:
 
 def test_every_option_in_a_message_is_an_argument() -> None:
     """Of the layers that rows in memory go through."""
-    texts = [path.read_text() for path in (ROOT / "src").rglob("*.c")
+    texts = [re.sub(r'"\s+"', "", path.read_text()) for path in (ROOT / "src").rglob("*.c")
              if not {"io", "files", "cli", "lab"} & set(path.relative_to(ROOT).parts)]
     named = {name for text in texts
              for name in re.findall(r'DADL_OPTION(?:_AS)?\(\s*"([a-z-]+)"', text)}
