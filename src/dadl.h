@@ -167,6 +167,8 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
  *   numbers   response, which makes the job a regression; set it before the method.  It names a
  *             file's column, and is any name for a frame in memory
  *   cells     unlabelled, missing, ignore, use, categorical, decimal, group
+ *   deciding  positive, balanced (any value), threshold: a model keeps them, and they overrule it
+ *   judging   metric, specificity
  *   files     format, label, features, keep, transpose (any value), domain, to (several are
  *             separated by newlines), weight, sheet, encoding, delimiter, header, skip
  *   rows      as: the domain that a frame's rows are of, by its name or its number from 1
@@ -199,6 +201,14 @@ dadl_status dadl_predict_values(dadl_classifier *classifier, dadl_frame *frame, 
 dadl_status dadl_embed_frame(dadl_classifier *classifier, dadl_frame *frame, size_t domain,
                              const double **coordinates, size_t *width);
 
+/* One metric of docs/validate.md, with its 95 % interval.  What the rows leave undefined is NaN. */
+typedef struct {
+    const char *name, *title; /* as the option "metric" takes it; for people */
+    double value, low, high;
+    int percent;   /* it is a share, from 0 to 1, that is usually shown in percent */
+    int direction; /* 1 if more is better, -1 if less is, and 0 if neither */
+} dadl_figure;
+
 typedef struct {
     size_t rows, right, unlabelled; /* scored; right among those; passed over */
     double accuracy, low, high;     /* from 0 to 1, with Wilson's 95 % interval */
@@ -211,6 +221,9 @@ typedef struct {
     double rmse, mae, bias, r2; /* bias is the mean of predicted less true */
     double coverage, width;     /* the share of rows within their intervals; their mean width */
     const double *truth, *predicted; /* of the scored rows; NULL for a classifier */
+
+    const char *positive;              /* the class that is looked for, or NULL */
+    const dadl_figure *const *figures; /* every metric that suits the job; ended by NULL */
 } dadl_evaluation;
 
 /* Scores the model on a frame's labelled rows.  The result lasts until the next call. */
@@ -228,14 +241,16 @@ typedef struct {
     unsigned traits;
     const char *excuse; /* why it has no figures; or NULL */
     double accuracy, low, high, balanced_accuracy;
-    double gain, gain_low, gain_high; /* over the baseline */
-    double p;         /* that luck gives the best of all these methods so clear a gain */
-    double agreement; /* the share of the baseline's answers that it gives too */
+    double gain, gain_low, gain_high; /* in the score, over the baseline; above 0 is better */
+    double p;                 /* that luck gives the best of all these methods so clear a gain */
+    double agreement;         /* the share of the baseline's answers that it gives too */
+    const dadl_figure *score; /* what the methods are ranked by */
+    const dadl_figure *const *figures; /* ended by NULL; some have no interval */
 } dadl_standing;
 
 typedef struct {
     const char *recommended;
-    double expected, expected_low, expected_high; /* its accuracy, less the luck of being picked */
+    double expected, expected_low, expected_high; /* its score, less the luck of being picked */
     const char *baseline; /* the default method if it has figures, or else the best; or NULL */
     size_t rows, folds; /* 0 folds: labels are too few to rank by, and only agreement is measured */
     int by_class;       /* the labels look picked by class, so accuracy counts classes evenly */
@@ -245,15 +260,17 @@ typedef struct {
     const char *adapter, *control; /* whether adapting helps is asked of these two; or NULL */
     double adapting_p;             /* that luck gives the adapter so clear a lead */
     const dadl_standing *const
-        *standings; /* best first, then those with an excuse; ended by NULL */
+        *standings;     /* best first, then those with an excuse; ended by NULL */
+    int across_sources; /* the target has no labels, and each fold left a source out in its place */
+    const char *positive; /* the class that is looked for, or NULL */
 } dadl_comparison;
 
-/* Runs methods on the same folds of the target's labelled rows, and recommends one.  The domains
- * are as for dadl_fit_frames(), and of the options for fitting, seed and shares count.  `methods`
- * is like "bridge,svm", or NULL for all.  `settings` is NULL, or like "kernel=rbf sddl.atoms=4"; a
- * bare key is set wherever it exists.  A domain gives at most about `rows` labelled and as many
- * unlabelled rows, and the call takes at most about `seconds`; 0 means 500 and 60.  The model is
- * untouched. */
+/* Runs methods on the same folds of the target's labelled rows, or if it has none of several
+ * sources, and recommends one.  The domains are as for dadl_fit_frames(), and of the options for
+ * fitting, seed, shares, and those for deciding and judging count.  `methods` is like "bridge,svm",
+ * or NULL for all.  `settings` is NULL, or like "kernel=rbf sddl.atoms=4"; a bare key is set
+ * wherever it exists.  A domain gives at most about `rows` labelled and as many unlabelled rows,
+ * and the call takes at most about `seconds`; 0 means 500 and 60.  The model is untouched. */
 dadl_status dadl_compare(dadl_classifier *classifier, dadl_frame *const *sources,
                          size_t source_count, dadl_frame *target, const char *methods,
                          const char *settings, size_t rows, double seconds,
@@ -329,6 +346,9 @@ typedef struct {
     const dadl_part_info *const *parts;     /* ended by NULL */
     size_t target_count;
     const char *response; /* what a regression predicts, which then has no classes; or NULL */
+    const char *positive; /* the class that it looks for, or NULL; and how it decides: */
+    double threshold;     /* 0, or the probability from which a row is positive */
+    int balanced;
 } dadl_model_info;
 
 /* NULL if there is no model.  Lasts until the classifier is next fitted, loaded or freed. */

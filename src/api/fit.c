@@ -80,8 +80,8 @@ static void compare(dadl_context *cx, dadl_classifier *classifier, void *argumen
 {
     const request *r = argument;
     dadl_require_argument(cx, r->comparison, "comparison");
-    dadl_comparison_plan *plan =
-        dadl_plan_comparison(cx, r->methods, r->settings, r->rows, r->seconds);
+    dadl_comparison_plan *plan = dadl_plan_comparison(cx, classifier->options.response, r->methods,
+                                                      r->settings, r->rows, r->seconds);
     const uint64_t seed = dadl_recipe_of(cx, &classifier->options).seed;
     const dadl_inputs inputs = dadl_inputs_of(cx, &classifier->options, r->frames);
     *r->comparison = dadl_comparison_of(cx, &inputs, plan, seed);

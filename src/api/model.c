@@ -65,6 +65,10 @@ void dadl_adopt(dadl_context *cx, dadl_classifier *classifier, dadl_bundle *file
                               .parts = describe_parts(cx, file),
                               .target_count = fitted->targets,
                               .response = fitted->reading.response};
+    const dadl_decision *decision = &fitted->decision;
+    info->positive = decision->has_positive ? fitted->classes.names[decision->positive] : NULL;
+    info->threshold = decision->threshold;
+    info->balanced = decision->balanced;
     dadl_repeat_messages(cx, fitted);
     classifier->fitted = fitted;
     classifier->file = file;

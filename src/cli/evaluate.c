@@ -1,4 +1,5 @@
 /* dadl evaluate: how a model does on labelled rows. */
+#include "cli/figures.h"
 #include "cli/files.h"
 #include "cli/json.h"
 #include "cli/print.h"
@@ -50,6 +51,15 @@ static void print_accuracy(dadl_context *cx, const dadl_evaluation *e)
     printf("accuracy: %.1f %% (%zu of %zu right; 95 %% interval %.1f to %.1f)\n", 100 * e->accuracy,
            e->right, e->rows, 100 * e->low, 100 * e->high);
     printf("mean recall of the classes: %.1f %%\n", 100 * e->balanced_accuracy);
+    static const char *const shown[] = {"auc", "average_precision", "recall_at_specificity",
+                                        "brier"};
+    printf("%s against the rest, with 95 %% intervals:\n",
+           e->positive ? dadl_listed(cx, &e->positive, 1) : "each class");
+    for (size_t k = 0; k < DADL_COUNT(shown); k++) {
+        const dadl_figure *f = dadl_figure_named(e->figures, shown[k]);
+        printf("  %s: %s\n", f->title,
+               isnan(f->value) ? "none, as the rows are of one class" : dadl_figure_text(cx, f));
+    }
     if (e->unlabelled) {
         printf("not scored: %s\n", dadl_counted(cx, e->unlabelled, "unlabelled row"));
     }
@@ -142,8 +152,7 @@ static json_t *as_json(dadl_context *cx, const dadl_classifier *classifier,
     }
     const char **warnings = dadl_remarks(cx, classifier, dadl_warning_at, &(size_t){0});
     return DADL_JSON({"accuracy", dadl_json_number(e->accuracy)}, {"low", dadl_json_number(e->low)},
-                     {"high", dadl_json_number(e->high)},
-                     {"balanced_accuracy", dadl_json_number(e->balanced_accuracy)},
+                     {"high", dadl_json_number(e->high)}, {"positive", dadl_json_text(e->positive)},
                      {"rows", dadl_json_count(e->rows)}, {"right", dadl_json_count(e->right)},
                      {"unlabelled", dadl_json_count(e->unlabelled)}, {"classes", classes},
                      {"confusion", confusion}, {"warnings", dadl_json_list(warnings)});
@@ -155,12 +164,11 @@ static void report_values(dadl_context *cx, const dadl_call *call,
     if (dadl_option_text(call, "json")) {
         const char **warnings = dadl_remarks(cx, classifier, dadl_warning_at, &(size_t){0});
         dadl_print_json(
-            cx, DADL_JSON({"rmse", dadl_json_number(e->rmse)}, {"mae", dadl_json_number(e->mae)},
-                          {"bias", dadl_json_number(e->bias)}, {"r2", dadl_json_number(e->r2)},
-                          {"coverage", dadl_json_number(e->coverage)},
-                          {"width", dadl_json_number(e->width)}, {"rows", dadl_json_count(e->rows)},
-                          {"unlabelled", dadl_json_count(e->unlabelled)},
-                          {"warnings", dadl_json_list(warnings)}));
+            cx, dadl_json_with_figures(cx,
+                                       DADL_JSON({"rows", dadl_json_count(e->rows)},
+                                                 {"unlabelled", dadl_json_count(e->unlabelled)},
+                                                 {"warnings", dadl_json_list(warnings)}),
+                                       e->figures));
         return;
     }
     printf("RMSE: %.4g (%s)\nMAE: %.4g\nbias: %+.4g\nR2: %.3f\ncoverage: %.1f %%, by intervals "
@@ -179,7 +187,7 @@ static void run(dadl_context *cx, dadl_call *call)
         return;
     }
     if (dadl_option_text(call, "json")) {
-        dadl_print_json(cx, as_json(cx, classifier, e));
+        dadl_print_json(cx, dadl_json_with_figures(cx, as_json(cx, classifier, e), e->figures));
         return;
     }
     print_accuracy(cx, e);
@@ -193,12 +201,16 @@ const dadl_command dadl_command_evaluate = {
     .operands = "MODEL FILE",
     .description = "Prints the model's accuracy on the labelled rows of FILE, with Wilson's 95 % "
                    "interval, and its balanced accuracy, which is the mean recall of the classes. "
+                   "The AUC, average precision, recall at a stated specificity and Brier score "
+                   "judge its probabilities. "
                    "Then come each class's figures and the confusion matrix. Use rows whose labels "
                    "the model has not seen.",
     .example = "dadl evaluate model.mat test.csv",
     .options =
         (const dadl_option[]){
             DADL_AS_OPTION,
+            DADL_DECISION_OPTIONS,
+            DADL_SPECIFICITY_OPTION,
             {.name = "label-file", .value = "FILE", .meaning = "the labels, one a row"},
             {.name = "json", .meaning = "print the same as JSON, with shares from 0 to 1"},
             {0},

@@ -1,4 +1,5 @@
 /* dadl fit: learn a classifier for the target, and save it. */
+#include "cli/figures.h"
 #include "cli/files.h"
 #include "cli/print.h"
 
@@ -47,6 +48,8 @@ const dadl_command dadl_command_fit = {
              "the target's class shares, if you know them: as in a=0.9,b=0.1, where classes left "
              "out do not occur; or 'source', or 'even'",
              DADL_OPTIONAL, 0},
+            DADL_DECISION_OPTIONS,
+            DADL_METRIC_OPTIONS("what --search goes by"),
             {0},
         },
     .reads_tables = true,

@@ -116,12 +116,15 @@ static json_t *as_json(const contents *c)
                 json_pack("[II]", (json_int_t)(*part)->rows, (json_int_t)(*part)->columns));
         }
     }
-    return DADL_JSON({"method", dadl_json_text(m->method)},
-                     {"classes", dadl_json_texts(m->classes, m->class_count)},
-                     {"calibrated", json_boolean(m->calibrated)}, {"sources", sources},
-                     {"target", json_domain(m->domains[m->source_count])}, {"targets", targets},
-                     {"parameters", parameters}, {"notes", dadl_json_list(c->notes)},
-                     {"warnings", dadl_json_list(c->warnings)}, {"matrices", matrices});
+    return DADL_JSON(
+        {"method", dadl_json_text(m->method)},
+        {"classes", dadl_json_texts(m->classes, m->class_count)},
+        {"calibrated", json_boolean(m->calibrated)}, {"positive", dadl_json_text(m->positive)},
+        {"balanced", json_boolean(m->balanced)},
+        {"threshold", m->threshold > 0 ? dadl_json_number(m->threshold) : json_null()},
+        {"sources", sources}, {"target", json_domain(m->domains[m->source_count])},
+        {"targets", targets}, {"parameters", parameters}, {"notes", dadl_json_list(c->notes)},
+        {"warnings", dadl_json_list(c->warnings)}, {"matrices", matrices});
 }
 
 static void run(dadl_context *cx, dadl_call *call)
@@ -136,6 +139,12 @@ static void run(dadl_context *cx, dadl_call *call)
         return;
     }
     print_outline(cx, &c);
+    if (c.model->threshold > 0) {
+        printf("decision: %s from a probability of %g on\n", dadl_listed(cx, &c.model->positive, 1),
+               c.model->threshold);
+    } else if (c.model->balanced) {
+        puts("decision: balanced, so that every class's recall counts alike");
+    }
     print_settings(cx, &c);
     print_matrices(cx, c.model);
 }

@@ -1,4 +1,5 @@
 /* dadl predict: a label and a confidence for each row. */
+#include "cli/figures.h"
 #include "cli/files.h"
 #include "cli/print.h"
 #include "core/text.h"
@@ -119,6 +120,7 @@ const dadl_command dadl_command_predict = {
     .options =
         (const dadl_option[]){
             DADL_AS_OPTION,
+            DADL_DECISION_OPTIONS,
             {.name = "probabilities", .meaning = "add each class's probability, as p_CLASS"},
             {.name = "novelty",
              .meaning = "add how unlike every known class the row is, from 0 to 1; above 0.5, "

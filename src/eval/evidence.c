@@ -1,5 +1,6 @@
 #include "eval/evidence.h"
 
+#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
@@ -60,7 +61,8 @@ double *dadl_chances_of_leads(dadl_context *cx, gsl_rng *rng, const gsl_matrix *
     double *flipped = DADL_NEW(cx, double, count);
     double *signs = DADL_NEW(cx, double, leads->size2);
     for (size_t m = 0; m < count; m++) {
-        spreads[m] = sqrt(fmax(dadl_dot(dadl_row(leads, m), dadl_row(leads, m), leads->size2), 1));
+        spreads[m] =
+            sqrt(fmax(dadl_dot(dadl_row(leads, m), dadl_row(leads, m), leads->size2), DBL_MIN));
     }
     for (size_t round = 0; round < RESAMPLES; round++) { /* the first is the data themselves */
         for (size_t i = 0; i < leads->size2; i++) {
@@ -95,7 +97,7 @@ double dadl_optimism(dadl_context *cx, gsl_rng *rng, const gsl_matrix *rights)
             draws[gsl_rng_uniform_int(rng, rows)]++;
         }
         size_t winner = 0;
-        double best = -1;
+        double best = -INFINITY;
         for (size_t m = 0; m < rights->size1; m++) {
             const double right = dadl_dot(dadl_row(rights, m), draws, rows);
             winner = right > best ? m : winner;

@@ -2,19 +2,31 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
-#include "eval/validate.h"
+#include "eval/folds.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+/* With fewer points than this, threads share the folds of one, and not the points. */
+enum { MANY_POINTS = 8 };
+
+typedef struct {
+    bool measured;
+    double score;
+    double closeness; /* the sum of 1 / (the true class's place among the scores) */
+} merit;
 
 typedef struct {
     const dadl_model *model;
     const dadl_axis *axes;
     size_t count;
-    dadl_plan plan;
-    dadl_merit *merits; /* of each point's folds; no rows where training failed */
+    dadl_folds cv;
+    merit *merits; /* of each point */
 } grid;
 
 typedef struct {
     const grid *g;
-    size_t index; /* point * folds + fold */
+    size_t point;
 } trial;
 
 /* Sets a point, and returns it as "a=1 b=2".  The last axis runs fastest. */
@@ -32,16 +44,32 @@ static const char *set_point(dadl_context *cx, dadl_model *model, const grid *g,
 static void run_trial(dadl_context *cx, void *argument)
 {
     const trial *t = argument;
-    const grid *g = t->g;
-    dadl_model *model = dadl_model_like(cx, g->model);
-    set_point(cx, model, g, t->index / g->plan.folds);
-    g->merits[t->index] = dadl_validate(cx, model, &g->plan, t->index % g->plan.folds);
+    const dadl_folds *cv = &t->g->cv;
+    dadl_candidate candidate = {dadl_model_like(cx, t->g->model)};
+    set_point(cx, candidate.model, t->g, t->point);
+    dadl_run_folds(cx, cv, cv->folds, &candidate);
+    size_t count = 0;
+    const double *scores =
+        dadl_defined(cx, dadl_measure_folds(cx, cv, &candidate), cv->criterion.metric, &count);
+    merit m = {true, gsl_stats_mean(scores, 1, count)};
+    for (size_t i = 0; i < cv->rows; i++) {
+        const double *row = dadl_row(candidate.scores, i);
+        size_t place = 1;
+        for (size_t c = 0; c < candidate.scores->size2; c++) {
+            place += row[c] > row[cv->y[i]] || (row[c] == row[cv->y[i]] && c < cv->y[i]);
+        }
+        m.closeness += 1 / (double)place;
+    }
+    t->g->merits[t->point] = m;
 }
 
-static void try_trial(dadl_context *cx, size_t first, size_t count, void *argument)
+static void try_trials(dadl_context *cx, size_t first, size_t count, void *argument)
 {
-    (void)count;
-    dadl_try(cx, run_trial, &(trial){argument, first});
+    const dadl_mark mark = dadl_enter(cx);
+    for (size_t point = first; point < first + count; point++) {
+        dadl_try(cx, run_trial, &(trial){argument, point});
+        dadl_leave(cx, mark);
+    }
 }
 
 /* Checks every value before any work, and counts the points. */
@@ -63,19 +91,20 @@ static size_t grid_size(dadl_context *cx, const grid *g)
     return points;
 }
 
-/* A point's merit over all folds; no rows if one of them failed. */
-static dadl_merit total(const grid *g, size_t point)
+/* Labels of one class would choose whatever always answers it. */
+static dadl_folds folds_for(dadl_context *cx, const dadl_problem *problem, dadl_criterion criterion,
+                            uint64_t seed)
 {
-    dadl_merit sum = {0};
-    for (size_t fold = 0; fold < g->plan.folds; fold++) {
-        const dadl_merit *m = &g->merits[point * g->plan.folds + fold];
-        sum = (dadl_merit){sum.rows + m->rows, sum.right + m->right, sum.closeness + m->closeness};
+    const dadl_folds cv = dadl_plan_folds(cx, problem, criterion, seed);
+    bool varied = cv.values;
+    for (size_t i = 0; cv.folds && i < cv.rows; i++) {
+        varied |= cv.y[i] != *cv.y;
     }
-    return sum.rows == g->plan.rows ? sum : (dadl_merit){0};
+    return varied ? cv : dadl_plan_reverse(cx, problem, criterion, seed);
 }
 
 void dadl_search(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
-                 const dadl_axis *axes, size_t count, uint64_t seed)
+                 const dadl_axis *axes, size_t count, dadl_criterion criterion, uint64_t seed)
 {
     if (count == 0) {
         return;
@@ -87,31 +116,28 @@ void dadl_search(dadl_context *cx, dadl_model *model, const dadl_problem *proble
     if (obstacle) {
         dadl_fail(cx, "%s", obstacle);
     }
-    g.plan = dadl_plan_validation(cx, problem, seed);
-    g.merits = DADL_NEW(cx, dadl_merit, points * g.plan.folds);
-    dadl_parallel(cx, points * g.plan.folds, 1, try_trial, &g);
+    g.cv = folds_for(cx, problem, criterion, seed);
+    g.merits = DADL_NEW(cx, merit, points);
+    dadl_parallel(cx, points, points < MANY_POINTS ? points : 1, try_trials, &g);
 
-    size_t chosen = 0;
+    const dadl_metric_info *metric = &dadl_metrics[criterion.metric];
+    const merit *best = g.merits;
     size_t failed = 0;
-    dadl_merit best = {0};
-    for (size_t point = 0; point < points; point++) {
-        const dadl_merit m = total(&g, point);
-        failed += m.rows == 0;
-        if (m.right > best.right ||
-            (m.right == best.right && m.closeness > best.closeness + 1e-9)) {
-            best = m;
-            chosen = point;
-        }
+    for (const merit *m = g.merits; m < g.merits + points; m++) {
+        failed += !m->measured;
+        const bool tied = fabs(m->score - best->score) <= 1e-12 * fabs(best->score);
+        const bool better = tied ? m->closeness > best->closeness + 1e-9
+                                 : metric->direction * (m->score - best->score) > 0;
+        best = m->measured && (better || !best->measured) ? m : best;
     }
     if (failed == points) { /* fail again, this time with the reason */
-        for (size_t fold = 0; fold < g.plan.folds; fold++) {
-            run_trial(cx, &(trial){&g, fold});
-        }
-        best = total(&g, 0);
+        run_trial(cx, &(trial){&g, 0});
     }
-    dadl_note(cx, "search", NULL, "chose %s of %zu candidates%s by %s (%.1f %% right)",
-              set_point(cx, model, &g, chosen), points,
-              failed ? dadl_format(cx, " (%zu failed)", failed) : "", dadl_plan_text(cx, &g.plan),
-              100.0 * (double)best.right / (double)best.rows);
+    dadl_note(cx, "search", NULL, "chose %s of %zu candidates%s by %s (%s)",
+              set_point(cx, model, &g, (size_t)(best - g.merits)), points,
+              failed ? dadl_format(cx, " (%zu failed)", failed) : "", dadl_folds_text(cx, &g.cv),
+              criterion.metric == DADL_ACCURACY
+                  ? dadl_format(cx, "%.1f %% right", 100 * best->score)
+                  : dadl_format(cx, "%s %.3g", metric->name, best->score));
     dadl_leave(cx, mark);
 }

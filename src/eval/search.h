@@ -2,7 +2,7 @@
 #ifndef DADL_EVAL_SEARCH_H
 #define DADL_EVAL_SEARCH_H
 
-#include "model/model.h"
+#include "eval/metrics.h"
 
 /* A parameter and the values to try. */
 typedef struct {
@@ -13,11 +13,12 @@ typedef struct {
 
 enum { DADL_MAX_GRID_POINTS = 10000 };
 
-/* Sets the best point of the grid on an untrained model, as judged in validate.h, and leaves a
- * note "search" on what was chosen and how.  Of equally accurate points, the one that ranks the
- * true classes higher wins, and then the one listed first.  A point at which training fails is
- * passed over, unless all do.  With no axes it does nothing. */
+/* Sets the best point of the grid on an untrained model, and leaves a note "search" on what was
+ * chosen and how.  Points are judged by the criterion on the folds of folds.h or, where there are
+ * none, by reverse validation.  Of equal points, the one that ranks the true classes higher wins,
+ * and then the one listed first.  A point at which training fails is passed over, unless all do.
+ * With no axes it does nothing. */
 void dadl_search(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
-                 const dadl_axis *axes, size_t count, uint64_t seed);
+                 const dadl_axis *axes, size_t count, dadl_criterion criterion, uint64_t seed);
 
 #endif

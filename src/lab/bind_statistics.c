@@ -67,25 +67,22 @@ static int chi_square_tail(dadl_context *cx, lua_State *lua)
     return 1;
 }
 
-/* score(truth, predicted, classes, confidences or nil) -> the fields of lab/scores.h, in order */
+/* score(truth, predicted, classes, confidences or nil) -> the metrics by name, in percent */
 static int score(dadl_context *cx, lua_State *lua)
 {
-    size_t rows = 0;
-    const size_t *truth = dadl_to_indices(cx, lua, 1, 1, &rows);
-    const size_t *predicted = dadl_to_indices(cx, lua, 2, 1, &rows);
-    const dadl_label_scores labels =
-        dadl_score_labels(cx, truth, predicted, rows, (size_t)luaL_checkinteger(lua, 3));
-    lua_pushnumber(lua, labels.accuracy);
-    lua_pushnumber(lua, labels.balanced_accuracy);
-    lua_pushnumber(lua, labels.macro_f1);
-    if (lua_isnil(lua, 4)) {
-        return 3;
+    dadl_outcomes o = {.classes = (size_t)luaL_checkinteger(lua, 3)};
+    o.truth = dadl_to_indices(cx, lua, 1, 1, &o.rows);
+    o.predicted = dadl_to_indices(cx, lua, 2, 1, &o.rows);
+    o.confidences = lua_isnil(lua, 4) ? NULL : dadl_to_numbers(cx, lua, 4, &o.rows);
+    const double *found = dadl_measure(cx, &o, NULL);
+    lua_newtable(lua);
+    for (dadl_metric m = 0; m < DADL_METRICS; m++) {
+        if (dadl_can_measure(&o, m)) {
+            lua_pushnumber(lua, 100 * found[m]);
+            lua_setfield(lua, -2, dadl_metrics[m].name);
+        }
     }
-    const double *confidence = dadl_to_numbers(cx, lua, 4, &rows);
-    const dadl_confidence_scores trust = dadl_score_confidence(truth, predicted, confidence, rows);
-    lua_pushnumber(lua, trust.calibration_error);
-    lua_pushnumber(lua, trust.confidence_gap);
-    return 5;
+    return 1;
 }
 
 const dadl_binding dadl_statistics_bindings[] = {

@@ -35,9 +35,11 @@ void dadl_probe_ranking(dadl_context *cx, const dadl_model *model, const dadl_tr
     dadl_candidate *candidates = dadl_candidates_of(cx, model, &named);
     const dadl_problem thin =
         dadl_thinned(cx, dadl_rng(cx, trial->seed), &trial->problem, (size_t)fmin(rows, 1e9));
-    const dadl_folds cv = dadl_plan_folds(cx, &thin, trial->seed);
+    const dadl_folds cv = dadl_plan_folds(cx, &thin, (dadl_criterion){0}, trial->seed);
     if (!cv.folds) {
-        dadl_fail(cx, "the probe 'ranking' needs %d target labels or more", DADL_LEAST_LABELS);
+        dadl_fail(cx,
+                  "the probe 'ranking' needs %d target labels or more, or none and several sources",
+                  DADL_LEAST_LABELS);
     }
     dadl_cross_validate(cx, &cv, candidates, count, INFINITY);
     for (size_t m = 0; m < count; m++) {
@@ -56,7 +58,7 @@ void dadl_probe_ranking(dadl_context *cx, const dadl_model *model, const dadl_tr
     double covered = 0;
     double gains_covered = 0;
     for (const dadl_ranked *c = r.ranked; c < r.ranked + count; c++) {
-        covered += holds(&c->accuracy, truth[c->candidate - candidates]);
+        covered += holds(&c->score, truth[c->candidate - candidates]);
         gains_covered +=
             c == r.baseline ? 0 : holds(&c->gain, truth[c->candidate - candidates] - *truth);
     }

@@ -12,7 +12,7 @@
 #include "core/labels.h"
 #include "data/sample.h"
 #include "diagnose/sketch.h"
-#include "eval/validate.h"
+#include "eval/folds.h"
 #include "lab/rivals.h"
 #include "model/calibration.h"
 #include "solvers/logistic.h"
@@ -54,6 +54,16 @@ static double weighted_rights(dadl_context *cx, const dadl_model *model, const d
     return sum;
 }
 
+static double round_trips(dadl_context *cx, const dadl_folds *reverse, dadl_candidate candidate)
+{
+    dadl_run_folds(cx, reverse, 1, &candidate);
+    double right = 0;
+    for (size_t i = 0; i < reverse->rows; i++) {
+        right += reverse->fold_of[i] == 0 && candidate.answers[i] == reverse->y[i];
+    }
+    return right;
+}
+
 static double density(dadl_context *cx, gsl_matrix *probabilities)
 {
     dadl_unit_rows(probabilities);
@@ -73,8 +83,10 @@ void dadl_probe_unlabelled(dadl_context *cx, const dadl_model *model, const dadl
     const size_t count = trial->word_count + 1;
     dadl_candidate *candidates = dadl_candidates_of(cx, model, trial);
     const gsl_matrix *target = dadl_target(&trial->problem)->unlabelled;
-    const dadl_plan plan = dadl_plan_validation(cx, &trial->problem, trial->seed);
-    if (!plan.reverse || trial->problem.domains->x->size2 != target->size2) {
+    const dadl_folds reverse =
+        dadl_plan_reverse(cx, &trial->problem, (dadl_criterion){0}, trial->seed);
+    if (dadl_target(&trial->problem)->x->size1 > 0 ||
+        trial->problem.domains->x->size2 != target->size2) {
         dadl_fail(cx, "the probe 'unlabelled' needs like features, and no target labels");
     }
     dadl_problem less = trial->problem;
@@ -90,7 +102,7 @@ void dadl_probe_unlabelled(dadl_context *cx, const dadl_model *model, const dadl
         dadl_model *part = dadl_trained_like(cx, settings, &less, trial->seed);
         dadl_calibrate(cx, part, &less, trial->seed);
         candidates[m].answers = dadl_best(cx, dadl_score(cx, whole, target));
-        DADL_AT(scores, REVERSE, m) = (double)dadl_validate(cx, settings, &plan, 0).right;
+        DADL_AT(scores, REVERSE, m) = round_trips(cx, &reverse, candidates[m]);
         DADL_AT(scores, WEIGHTED, m) = weighted_rights(cx, part, &held, weights);
         DADL_AT(scores, DENSITY, m) =
             density(cx, dadl_calibrated(cx, part, dadl_score(cx, part, target)));

@@ -2,7 +2,7 @@
 #ifndef DADL_LAB_RIVALS_H
 #define DADL_LAB_RIVALS_H
 
-#include "eval/cross_validation.h"
+#include "eval/folds.h"
 #include "lab/trial.h"
 
 /* The trial's method, and then those that the spec names after the probe; all untrained, and at

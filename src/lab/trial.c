@@ -128,17 +128,30 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static void judge_confidence(dadl_context *cx, const gsl_matrix *probabilities, const size_t *truth,
-                             const size_t *predicted, dadl_bundle *result)
+/* Every metric of the table that is defined, in percent unless it is of values. */
+static void put_metrics(dadl_context *cx, const dadl_trial *trial, const dadl_answers *answers,
+                        dadl_bundle *result)
 {
-    const size_t rows = probabilities->size1;
-    double *confidence = DADL_NEW(cx, double, rows);
+    const size_t rows = trial->test.x->size1;
+    double *confidences = DADL_NEW(cx, double, rows);
     for (size_t i = 0; i < rows; i++) {
-        confidence[i] = DADL_AT(probabilities, i, predicted[i]);
+        confidences[i] = DADL_AT(answers->probabilities, i, answers->classes[i]);
     }
-    const dadl_confidence_scores found = dadl_score_confidence(truth, predicted, confidence, rows);
-    dadl_put_number(cx, result, "calibration_error", found.calibration_error);
-    dadl_put_number(cx, result, "confidence_gap", found.confidence_gap);
+    const dadl_outcomes outcomes = {rows,
+                                    trial->problem.classes,
+                                    dadl_parse_criterion(cx, &(dadl_options){0}),
+                                    .truth = trial->test.y,
+                                    .predicted = answers->classes,
+                                    .probabilities =
+                                        trial->calibrate ? answers->probabilities : NULL,
+                                    .confidences = trial->calibrate ? confidences : NULL};
+    const double *found = dadl_measure(cx, &outcomes, NULL);
+    for (size_t m = 0; m < DADL_METRICS; m++) {
+        if (!isnan(found[m])) {
+            dadl_put_number(cx, result, dadl_metrics[m].name,
+                            found[m] * (dadl_metrics[m].needs == DADL_OF_VALUES ? 1 : 100));
+        }
+    }
 }
 
 static const dadl_model *fit_and_score(dadl_context *cx, dadl_model *settings,
@@ -157,14 +170,7 @@ static const dadl_model *fit_and_score(dadl_context *cx, dadl_model *settings,
     const size_t rows = test.x->size1;
     dadl_put_text(cx, result, "seconds", dadl_format(cx, "%.4f", cpu_seconds() - started));
     collect_records(cx, &fitted, trial, result);
-    const dadl_label_scores found =
-        dadl_score_labels(cx, trial->test.y, predicted, rows, trial->problem.classes);
-    dadl_put_number(cx, result, "accuracy", found.accuracy);
-    dadl_put_number(cx, result, "balanced_accuracy", found.balanced_accuracy);
-    dadl_put_number(cx, result, "macro_f1", found.macro_f1);
-    if (trial->calibrate) {
-        judge_confidence(cx, answers.probabilities, trial->test.y, predicted, result);
-    }
+    put_metrics(cx, trial, &answers, result);
     const unsigned long long digest = XXH3_64bits(predicted, rows * sizeof *predicted);
     dadl_put_text(cx, result, "predictions", dadl_format(cx, "%016llx", digest));
     const bool any = dadl_target(&trial->problem)->unlabelled->size1 > 0;

@@ -53,6 +53,7 @@ struct dadl_model {
     /* Probabilities are softmax(scores / temperature): see calibration.h. */
     double temperature;
     bool calibrated;
+    const gsl_matrix *priors; /* NULL, or 1 x classes: see decision.h */
     double
         margins[2]; /* in regression, half an interval in a source and in the target, in spreads */
 

@@ -308,6 +308,9 @@ void dadl_archive_model(const dadl_archive *a, dadl_model *model)
     archive_learned(a, model);
     dadl_archive_number(a, "temperature", &model->temperature);
     dadl_archive_marker(a, "calibrated", &model->calibrated);
+    if (dadl_archive_has(a, "mean_probabilities", model->priors)) {
+        dadl_archive_shaped(a, "mean_probabilities", &model->priors, 1, model->classes);
+    }
     if (!(model->temperature > 0)) {
         dadl_fail(a->cx, "the model's temperature is not positive; fit it again");
     }

@@ -5,6 +5,22 @@
 #include "dadl.h"
 #include "pipeline/predict.h"
 
+/* The answers for a table's labelled rows, of which there must be some.  `classes` gets the
+ * model's and the table's together. */
+dadl_outcomes dadl_outcomes_of(dadl_context *cx, const dadl_routed *routed,
+                               dadl_vocabulary *classes);
+
+/* A measurement as it is handed out; and of one for each metric, those that suit the job. */
+const dadl_figure *dadl_figure_of(dadl_context *cx, const dadl_criterion *criterion,
+                                  dadl_metric metric, dadl_interval found);
+const dadl_figure *const *dadl_figures_of(dadl_context *cx, const dadl_criterion *criterion,
+                                          const dadl_interval *found);
+
+/* Each text's place among the distinct ones.  An empty text gets a number of its own, past those.
+ */
+size_t *dadl_numbered_texts(dadl_context *cx, const char *const *texts, size_t count,
+                            dadl_texts *distinct);
+
 const dadl_evaluation *dadl_evaluation_of(dadl_context *cx, const dadl_routed *routed);
 
 /* Positions in the table, best first; `count` is lowered if it has fewer unlabelled rows. */
@@ -15,7 +31,7 @@ const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inp
 
 /* The arguments of dadl_compare(), which are checked before any file is read. */
 typedef struct dadl_comparison_plan dadl_comparison_plan;
-dadl_comparison_plan *dadl_plan_comparison(dadl_context *cx, const char *methods,
+dadl_comparison_plan *dadl_plan_comparison(dadl_context *cx, bool regression, const char *methods,
                                            const char *settings, size_t rows, double seconds);
 const dadl_comparison *dadl_comparison_of(dadl_context *cx, const dadl_inputs *inputs,
                                           dadl_comparison_plan *plan, uint64_t seed);

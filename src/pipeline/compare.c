@@ -52,21 +52,21 @@ static bool goes_before(const dadl_method *a, const dadl_method *b)
                                     : dadl_parameter_count(a) < dadl_parameter_count(b);
 }
 
-static dadl_comparison_plan candidates_of(dadl_context *cx, const char *list)
+static dadl_comparison_plan candidates_of(dadl_context *cx, bool regression, const char *list)
 {
     size_t asked = 0;
     const char **names = list ? dadl_split(cx, list, ',', &asked) : NULL;
     size_t known = 0;
-    while (dadl_method_at(known)) {
+    while (dadl_method_among(regression, known)) {
         known++;
     }
     dadl_comparison_plan f = {DADL_NEW(cx, dadl_candidate, known),
                               DADL_NEW(cx, const char *, known), 0};
     for (size_t i = 0; i < known; i++) {
-        const dadl_method *method = dadl_method_at(i);
+        const dadl_method *method = dadl_method_among(regression, i);
         bool wanted = !list;
         for (size_t k = 0; k < asked; k++) {
-            wanted |= dadl_method_named(cx, names[k]) == method;
+            wanted |= dadl_method_for(cx, regression, names[k]) == method;
         }
         if (wanted) {
             size_t at = f.count;
@@ -87,7 +87,9 @@ static void apply(dadl_context *cx, dadl_comparison_plan *f, const char *setting
     const char *key = dadl_split_setting(cx, setting, &value);
     const char *dot = strchr(key, '.');
     const dadl_method *only =
-        dot ? dadl_method_named(cx, dadl_format(cx, "%.*s", (int)(dot - key), key)) : NULL;
+        dot ? dadl_method_for(cx, f->candidates->model->method->needs & DADL_REGRESSES,
+                              dadl_format(cx, "%.*s", (int)(dot - key), key))
+            : NULL;
     key = dot ? dot + 1 : key;
     bool taken = false;
     for (size_t m = 0; m < f->count; m++) {
@@ -117,7 +119,7 @@ static size_t total_rows(const dadl_problem *problem)
 /* Methods that were not named are left out where they would only use up the budget. */
 static void spare(dadl_comparison_plan *f, const dadl_folds *cv)
 {
-    while (!cv->folds && turn_of(f->candidates[f->count - 1].model->method) == 2) {
+    while (!cv->folds && f->count > 1 && turn_of(f->candidates[f->count - 1].model->method) == 2) {
         f->count--; /* they cannot be ranked, and are no controls */
     }
     const dadl_sparse *sparse = cv->problem->domains->sparse_x;
@@ -136,7 +138,7 @@ static const char *name_of(const dadl_ranked *c)
 }
 
 static const dadl_standing *standing_of(dadl_context *cx, const dadl_comparison_plan *f,
-                                        const dadl_ranked *c)
+                                        const dadl_criterion *criterion, const dadl_ranked *c)
 {
     const dadl_candidate *e = c->candidate;
     const char *reason = e->late ? "the time ran out; raise " DADL_OPTION("budget") : e->skipped;
@@ -146,15 +148,17 @@ static const dadl_standing *standing_of(dadl_context *cx, const dadl_comparison_
                          f->settings[e - f->candidates],
                          dadl_traits_of(e->model->method),
                          reason,
-                         c->accuracy.mean,
-                         c->accuracy.low,
-                         c->accuracy.high,
-                         c->balanced_accuracy,
+                         c->metrics[DADL_ACCURACY].mean,
+                         c->metrics[DADL_ACCURACY].low,
+                         c->metrics[DADL_ACCURACY].high,
+                         c->metrics[DADL_BALANCED_ACCURACY].mean,
                          c->gain.mean,
                          c->gain.low,
                          c->gain.high,
                          c->gain.p,
-                         c->agreement};
+                         c->agreement,
+                         dadl_figure_of(cx, criterion, criterion->metric, c->score),
+                         dadl_figures_of(cx, criterion, c->metrics)};
     return s;
 }
 
@@ -177,28 +181,32 @@ static dadl_comparison *report_of(dadl_context *cx, const dadl_comparison_plan *
                            .adapter = name_of(r->adapter),
                            .control = name_of(r->control),
                            .adapting_p = r->adapting_chance,
-                           .standings = standings};
+                           .standings = standings,
+                           .across_sources = cv->scheme == DADL_SOURCE_FOLDS,
+                           .positive = cv->criterion.decision.has_positive
+                                           ? classes[cv->criterion.decision.positive]
+                                           : NULL};
     for (size_t m = 0; m < r->count; m++) {
-        *standings++ = standing_of(cx, f, &r->ranked[m]);
+        *standings++ = standing_of(cx, f, &cv->criterion, &r->ranked[m]);
     }
     for (const dadl_candidate *e = f->candidates; e < f->candidates + f->count; e++) {
         if (!e->answers) {
             const dadl_ranked unranked = dadl_unmeasured(e);
-            *standings++ = standing_of(cx, f, &unranked);
+            *standings++ = standing_of(cx, f, &cv->criterion, &unranked);
             c->late |= e->late;
         }
     }
     return c;
 }
 
-dadl_comparison_plan *dadl_plan_comparison(dadl_context *cx, const char *methods,
+dadl_comparison_plan *dadl_plan_comparison(dadl_context *cx, bool regression, const char *methods,
                                            const char *settings, size_t rows, double seconds)
 {
     if (!(seconds >= 0)) {
         dadl_fail(cx, "the budget must be a positive number of seconds");
     }
     dadl_comparison_plan *plan = DADL_NEW(cx, dadl_comparison_plan, 1);
-    *plan = candidates_of(cx, methods);
+    *plan = candidates_of(cx, regression, methods);
     plan->named = methods != NULL;
     plan->rows = rows ? rows : USUAL_ROWS;
     plan->seconds = seconds > 0 ? seconds : USUAL_SECONDS;
@@ -219,7 +227,7 @@ const dadl_comparison *dadl_comparison_of(dadl_context *cx, const dadl_inputs *i
     dadl_require_one_target(cx, inputs);
     const dadl_problem *whole = &inputs->data.problem;
     const dadl_problem problem = dadl_thinned(cx, dadl_rng(cx, seed), whole, plan->rows);
-    const dadl_folds cv = dadl_plan_folds(cx, &problem, seed);
+    const dadl_folds cv = dadl_plan_folds(cx, &problem, inputs->criterion, seed);
     if (!plan->named) {
         spare(plan, &cv);
     }

@@ -115,15 +115,20 @@ static dadl_problem suited(dadl_context *cx, const dadl_method *method, dadl_pro
     return problem;
 }
 
-static dadl_adapted adapt(dadl_context *cx, const dadl_dataset *data, const dadl_recipe *recipe)
+static dadl_adapted adapt(dadl_context *cx, const dadl_dataset *data, const dadl_recipe *recipe,
+                          const dadl_criterion *criterion)
 {
     dadl_adapted adapted = {dadl_model_like(cx, recipe->model)};
     dadl_model *model = adapted.model;
     const dadl_problem problem = suited(cx, model->method, data->problem);
-    dadl_search(cx, model, &problem, recipe->axes, recipe->axis_count, recipe->seed);
+    dadl_search(cx, model, &problem, recipe->axes, recipe->axis_count, *criterion, recipe->seed);
     dadl_train(cx, model, &problem, recipe->seed);
     if (recipe->calibrate) {
         dadl_calibrate(cx, model, &problem, recipe->seed);
+    }
+    if (criterion->decision.balanced ||
+        (recipe->summarise && !dadl_is_regression(problem.classes))) {
+        dadl_fit_priors(cx, model, &problem, recipe->seed);
     }
     if (recipe->summarise) {
         adapted.novelty = dadl_fit_novelty(cx, &data->problem, recipe->seed);
@@ -151,12 +156,13 @@ dadl_fitted dadl_fit_inputs(dadl_context *cx, const dadl_inputs *inputs, const d
                                 inputs->encoder,
                                 inputs->data.classes,
                                 DADL_NEW(cx, dadl_adapted, targets),
-                                dadl_log_new(cx)};
+                                dadl_log_new(cx),
+                                inputs->criterion.decision};
     for (size_t t = 0; t < targets; t++) {
         const dadl_dataset data = dadl_dataset_for(cx, &inputs->data, t);
         dadl_log *said = dadl_log_new(cx);
         dadl_log *outer = dadl_listen(cx, said);
-        fitted.adapted[t] = adapt(cx, &data, recipe);
+        fitted.adapted[t] = adapt(cx, &data, recipe, &inputs->criterion);
         dadl_listen(cx, outer);
         for (size_t k = 0; k < said->count; k++) {
             dadl_message m = *said->messages[k];

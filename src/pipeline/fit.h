@@ -1,6 +1,6 @@
 /* The second half of fitting.  For each target in turn:
  *
- *     problem -> search -> train -> calibrate -> summaries for advice
+ *     problem -> search -> train -> calibrate -> priors of the decision -> summaries for advice
  *
  * The command, C, Python and the experiments all fit through here. */
 #ifndef DADL_PIPELINE_FIT_H
@@ -28,6 +28,7 @@ typedef struct {
     dadl_vocabulary classes;
     dadl_adapted *adapted; /* for each target */
     dadl_log *messages;    /* what the method said */
+    dadl_decision decision;
 } dadl_fitted;
 
 /* The result shares memory with the inputs.  The method's messages are kept in it, and not said. */

@@ -282,6 +282,9 @@ dadl_inputs dadl_prepare_inputs(dadl_context *cx, dadl_given given, const dadl_o
         dadl_check_dataset(cx, &one, marks || given.classes);
         inputs.data.problem.shares = options->shares ? shares_of(cx, &one, options->shares) : NULL;
     }
+    inputs.criterion =
+        dadl_criterion_of(cx, options, &classes,
+                          dadl_labelled_shares(cx, &inputs.data.problem, 0, given.sources), NULL);
     inputs.reading.unlabelled = lasting_marks(cx, marks, &classes);
     return inputs;
 }

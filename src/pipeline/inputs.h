@@ -20,7 +20,8 @@ typedef struct {
     const dadl_encoder *encoder;
     const char *const *names; /* of the domains, or NULL */
     dadl_options reading;     /* for later files */
-    unsigned withheld;        /* by any of the tables' files, as in dadl_table */
+    dadl_criterion criterion;
+    unsigned withheld; /* by any of the tables' files, as in dadl_table */
 } dadl_inputs;
 
 /* Leaves notes on what was read and made of it, and warns of what looks amiss.  With the options

@@ -57,6 +57,7 @@ dadl_options dadl_with_option(dadl_context *cx, const dadl_options *options, con
         changed.options.set = changed.options.search = NULL;
     }
 
+    dadl_parse_criterion(cx, &changed.options);
     if (changed.options.shares) {
         dadl_parse_shares(cx, changed.options.shares);
     }

@@ -2,7 +2,8 @@
 #ifndef DADL_PIPELINE_OPTIONS_H
 #define DADL_PIPELINE_OPTIONS_H
 
-#include "data/table.h"
+#include "data/dataset.h"
+#include "eval/metrics.h"
 #include "eval/search.h"
 
 #define DADL_DEFAULT_METHOD "bridge"
@@ -54,6 +55,15 @@ typedef struct {
 } dadl_recipe;
 
 dadl_recipe dadl_recipe_of(dadl_context *cx, const dadl_options *options);
+
+/* The options "positive", "balanced", "threshold", "metric" and "specificity": as far as they can
+ * be read without the data; and for these classes, which in regression are the response.  Unless it
+ * is named, the positive class is that of the decision `kept`, or of two classes is guessed from
+ * their names and `sizes`.  Either may be NULL. */
+dadl_criterion dadl_parse_criterion(dadl_context *cx, const dadl_options *options);
+dadl_criterion dadl_criterion_of(dadl_context *cx, const dadl_options *options,
+                                 const dadl_vocabulary *classes, const double *sizes,
+                                 const dadl_decision *kept);
 
 /* The option "shares": the classes that it names and their shares, which sum to 1.  There are none
  * for the words "source" and "even". */

@@ -78,6 +78,12 @@ dadl_routed dadl_route(dadl_context *cx, const dadl_fitted *fitted, const dadl_o
     const size_t rows = dadl_table_rows(table);
     dadl_routed routed = {fitted, *table,
                           .batches = DADL_NEW(cx, dadl_batch, DADL_MIN(count, rows))};
+    const gsl_matrix *seen = fitted->adapted->model->class_counts;
+    routed.criterion = dadl_criterion_of(cx, options, &fitted->classes,
+                                         seen && seen->size1 * seen->size2 == 2 ? seen->data : NULL,
+                                         &fitted->decision);
+    routed.decision =
+        options->threshold || options->balanced ? routed.criterion.decision : fitted->decision;
     dadl_unlabel(cx, &routed.table,
                  options->unlabelled ? options->unlabelled : fitted->reading.unlabelled);
     if (!dadl_is_regression(fitted->classes.count)) {
@@ -160,7 +166,7 @@ static gsl_matrix *bounds(dadl_context *cx, const dadl_batch *batch, const gsl_m
 
 dadl_answers dadl_answer(dadl_context *cx, const dadl_routed *routed)
 {
-    dadl_answers all = {0};
+    dadl_answers all = {.classes = DADL_NEW(cx, size_t, dadl_table_rows(&routed->table))};
     for (const dadl_batch *b = routed->batches; b < routed->batches + routed->count; b++) {
         const dadl_model *model = b->adapted->model;
         gsl_matrix *scores = dadl_score_rows(cx, model, b->within, dadl_table_rowset(cx, &b->rows));
@@ -170,11 +176,14 @@ dadl_answers dadl_answer(dadl_context *cx, const dadl_routed *routed)
             all.lows = placed(cx, routed, b, bounds(cx, b, scores, unanswered, -1), all.lows);
             all.highs = placed(cx, routed, b, bounds(cx, b, scores, unanswered, 1), all.highs);
         } else {
-            all.probabilities =
-                placed(cx, routed, b, dadl_calibrated(cx, model, scores), all.probabilities);
+            gsl_matrix *p = dadl_calibrated(cx, model, scores);
+            const size_t *classes = dadl_classify(cx, &routed->decision, model, scores, p);
+            for (size_t i = 0; i < p->size1; i++) {
+                all.classes[b->places[i]] = classes[i];
+            }
+            all.probabilities = placed(cx, routed, b, p, all.probabilities);
         }
     }
-    all.classes = dadl_best(cx, all.scores);
     return all;
 }
 

@@ -1,6 +1,7 @@
 /* Using a fitted model:
  *
- *     table -> each row's domain -> encoded rows -> the method's scores -> calibrated answer */
+ *     table -> each row's domain -> encoded rows -> the method's scores -> probabilities ->
+ * decision */
 #ifndef DADL_PIPELINE_PREDICT_H
 #define DADL_PIPELINE_PREDICT_H
 
@@ -21,6 +22,8 @@ typedef struct {
     size_t passed;    /* rows of its file that came before it */
     dadl_batch *batches;
     size_t count;
+    dadl_criterion criterion; /* of the options */
+    dadl_decision decision;   /* the model's, unless the options give another */
 } dadl_routed;
 
 /* The domain of a table's rows where nothing else says: the one that the option "as" names, by name

@@ -72,5 +72,6 @@ void dadl_archive_fitted(const dadl_archive *a, dadl_fitted *f)
         dadl_fail(a->cx, "the model's classes, labels and domains disagree; fit it again");
     }
     dadl_archive_encoder(a, &f->encoder, f->sources + f->targets);
+    dadl_archive_decision(a, &f->decision, f->classes.count);
     archive_messages(a, f->messages);
 }

@@ -1,3 +1,4 @@
+#include "core/labels.h"
 #include "core/progress.h"
 #include "eval/evidence.h"
 #include "eval/ranking.h"
@@ -17,7 +18,7 @@ static dadl_folds labels(dadl_context *cx, size_t rows, size_t ill)
     domains[0] = domains[1] = (dadl_domain){dadl_zeros(cx, rows, 1), y, dadl_zeros(cx, 0, 1)};
     dadl_problem *problem = DADL_NEW(cx, dadl_problem, 1);
     *problem = (dadl_problem){domains, 1, 2};
-    return dadl_plan_folds(cx, problem, 1);
+    return dadl_plan_folds(cx, problem, (dadl_criterion){0}, 1);
 }
 
 /* An candidate that is right on each row with this chance. */
@@ -84,7 +85,7 @@ CASE(ranking, luck_seldom_unseats_the_default_and_is_taken_off_the_winner)
         }
         left += dadl_rank(cx, &cv, candidates, METHODS, candidates).recommended != candidates;
         const dadl_ranking open = dadl_rank(cx, &cv, candidates, METHODS, NULL);
-        top += open.ranked->accuracy.mean / TRIALS;
+        top += open.ranked->score.mean / TRIALS;
         expected += open.expected.mean / TRIALS;
     }
     cr_assert_leq((double)left / TRIALS, DADL_REAL_EVIDENCE + 0.08);
@@ -114,7 +115,7 @@ CASE(ranking, one_answer_for_all_is_shown_but_never_recommended)
     for (size_t with_default = 0; with_default < 2; with_default++) {
         const dadl_ranking r = dadl_rank(cx, &cv, candidates, 2, with_default ? candidates : NULL);
         cr_assert_eq(r.ranked->candidate, &candidates[1]);
-        cr_assert_float_eq(r.ranked->balanced_accuracy, 0.5, 1e-12);
+        cr_assert_float_eq(r.ranked->metrics[DADL_BALANCED_ACCURACY].mean, 0.5, 1e-12);
         cr_assert_float_eq(r.commonest_share, 28.0 / 30, 1e-12);
         cr_assert_eq(r.recommended, candidates);
     }
@@ -124,7 +125,8 @@ CASE(ranking, labels_picked_by_class_allow_for_an_uneven_target)
 {
     const dadl_domain domains[] = {labels(cx, 100, 95).problem->domains[0],
                                    labels(cx, 20, 10).problem->domains[1]};
-    const dadl_folds cv = dadl_plan_folds(cx, &(dadl_problem){domains, 1, 2}, 1);
+    const dadl_folds cv =
+        dadl_plan_folds(cx, &(dadl_problem){domains, 1, 2}, (dadl_criterion){0}, 1);
     dadl_candidate common = guesser(cx, rng, &cv, "bridge", 1);
     common.answers = DADL_NEW(cx, size_t, 20);
     const dadl_interval found = dadl_rank(cx, &cv, &common, 1, &common).expected;
@@ -140,7 +142,7 @@ CASE(cv, the_plan_follows_how_the_labels_were_had)
     shape.classes = 8;
     shape.target_labels = 1;
     const toy t = make_toy(cx, rng, shape);
-    cr_assert_eq(dadl_plan_folds(cx, &t.problem, 1).folds, 0);
+    cr_assert_eq(dadl_plan_folds(cx, &t.problem, (dadl_criterion){0}, 1).folds, 0);
 }
 
 CASE(cv, a_judged_row_keeps_its_label_from_the_fit)
@@ -149,12 +151,12 @@ CASE(cv, a_judged_row_keeps_its_label_from_the_fit)
     shape.noise = 100; /* so that only a leak could do better than chance */
     shape.target_labels = 30;
     const toy t = make_toy(cx, rng, shape);
-    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, 1);
+    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, (dadl_criterion){0}, 1);
     dadl_candidate candidates[] = {{dadl_model_new(cx, dadl_method_named(cx, "nn"))},
                                    {dadl_model_new(cx, dadl_method_named(cx, "majority"))}};
     dadl_cross_validate(cx, &cv, candidates, 2, INFINITY);
     cr_assert(!candidates[0].constant && candidates[1].constant);
-    cr_assert_lt(dadl_rank(cx, &cv, candidates, 1, NULL).ranked->accuracy.mean, 0.5);
+    cr_assert_lt(dadl_rank(cx, &cv, candidates, 1, NULL).ranked->score.mean, 0.5);
 }
 
 static void fit_for_ever(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
@@ -169,7 +171,7 @@ static void fit_for_ever(dadl_context *cx, dadl_model *model, const dadl_problem
 CASE(cv, a_fit_without_end_is_stopped_and_the_default_stands)
 {
     const toy t = make_toy(cx, rng, easy_shape());
-    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, 1);
+    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, (dadl_criterion){0}, 1);
     dadl_method endless = *dadl_method_named(cx, "nn");
     endless.fit = fit_for_ever;
     dadl_candidate candidates[] = {{dadl_model_new(cx, &endless)}, {dadl_model_new(cx, &endless)}};
@@ -188,9 +190,54 @@ REFUSAL(cv, the_caller_can_cancel_within_a_fit, "cancelled")
 {
     static size_t calls;
     const toy t = make_toy(cx, rng, easy_shape());
-    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, 1);
+    const dadl_folds cv = dadl_plan_folds(cx, &t.problem, (dadl_criterion){0}, 1);
     dadl_method endless = *dadl_method_named(cx, "nn");
     endless.fit = fit_for_ever;
     dadl_watch(cx, refuse_repeats, &calls);
     dadl_cross_validate(cx, &cv, &(dadl_candidate){dadl_model_new(cx, &endless)}, 1, INFINITY);
+}
+
+/* It ranks a row by its class, blurred by this much noise, and always answers the first class. */
+static dadl_candidate ranker(dadl_context *cx, gsl_rng *rng, const dadl_folds *cv,
+                             const char *method, double noise)
+{
+    gsl_matrix *p = dadl_gaussian(cx, rng, cv->rows, 2);
+    for (size_t i = 0; i < cv->rows; i++) {
+        DADL_AT(p, i, cv->y[i]) += 1 / noise;
+    }
+    dadl_softmax(p, noise);
+    return (dadl_candidate){dadl_model_new(cx, dadl_method_named(cx, method)),
+                            DADL_NEW(cx, size_t, cv->rows), p, p};
+}
+
+CASE(ranking, goes_by_any_metric_in_its_own_direction_and_seldom_by_luck)
+{
+    dadl_folds cv = labels(cx, 100, 80);
+    for (dadl_metric m = DADL_AUC; m <= DADL_BRIER; m += DADL_BRIER - DADL_AUC) {
+        cv.criterion = (dadl_criterion){{true, 1}, m, 0.9};
+        size_t left[2] = {0};
+        for (size_t trial = 0; trial < 80; trial++) {
+            const dadl_candidate two[] = {ranker(cx, rng, &cv, "bridge", 2),
+                                          ranker(cx, rng, &cv, "coral", trial % 2 ? 0.4 : 2)};
+            left[trial % 2] += dadl_rank(cx, &cv, two, 2, two).recommended != two;
+        }
+        cr_assert(left[0] <= 14 && left[1] == 40, "%zu, %zu", left[0], left[1]);
+    }
+}
+
+CASE(cv, without_target_labels_each_source_is_left_out_and_keeps_its_labels_from_the_fit)
+{
+    for (size_t noisy = 0; noisy < 2; noisy++) {
+        toy_shape shape = easy_shape();
+        shape.sources = 3;
+        shape.target_labels = 0;
+        shape.noise = noisy ? 100 : shape.noise;
+        const toy t = make_toy(cx, rng, shape);
+        const dadl_folds cv = dadl_plan_folds(cx, &t.problem, (dadl_criterion){0}, 1);
+        cr_assert(cv.scheme == DADL_SOURCE_FOLDS && cv.folds == 3);
+        dadl_candidate nn = {dadl_model_new(cx, dadl_method_named(cx, "nn"))};
+        dadl_cross_validate(cx, &cv, &nn, 1, INFINITY);
+        const double right = dadl_rank(cx, &cv, &nn, 1, NULL).ranked->score.mean;
+        cr_assert(noisy ? right < 0.5 : right > 0.9, "%g", right);
+    }
 }

@@ -1,6 +1,6 @@
 #include "core/labels.h"
+#include "eval/folds.h"
 #include "eval/search.h"
-#include "eval/validate.h"
 #include "learners/mapped.h"
 #include "support/support.h"
 
@@ -54,7 +54,7 @@ static const char *searched(dadl_context *cx, const toy *t, const char *const *f
                               {"idle", (const char *[]){"7", "3"}, 2}};
     dadl_model *model = dadl_model_new(cx, &blinkered);
     const dadl_log *log = listening(cx);
-    dadl_search(cx, model, &t->problem, axes, 2, 1);
+    dadl_search(cx, model, &t->problem, axes, 2, (dadl_criterion){0}, 1);
     cr_expect(dadl_is(cx, model, "features", "12") && dadl_is(cx, model, "idle", "7"));
     return log->messages[0]->text;
 }
@@ -68,11 +68,12 @@ CASE(search, cross_validation_finds_the_best_point_and_passes_over_failures)
               "%s", note);
 }
 
-CASE(search, reverse_validation_stands_in_when_labels_are_too_few)
+CASE(search, sources_or_reverse_validation_stand_in_when_labels_are_too_few)
 {
     for (size_t labels = 0; labels <= 1; labels++) {
         const toy t = noisy_toy(cx, rng, labels);
-        cr_expect(strstr(searched(cx, &t, (const char *[]){"1", "12"}, 2), "reverse validation"));
+        cr_expect(strstr(searched(cx, &t, (const char *[]){"1", "12"}, 2),
+                         labels ? "reverse validation" : "each of 2 sources"));
     }
 }
 
@@ -106,15 +107,15 @@ CASE(validate, held_out_labels_do_not_reach_the_method)
         shape.source_rows = 40;
         shape.target_labels = labels;
         const toy t = make_toy(cx, rng, shape);
-        const dadl_plan plan = dadl_plan_validation(cx, &t.problem, 1);
-        size_t rows = 0;
+        const dadl_folds cv =
+            (labels ? dadl_plan_folds : dadl_plan_reverse)(cx, &t.problem, (dadl_criterion){0}, 1);
+        dadl_candidate candidate = {dadl_model_new(cx, &blinkered)};
+        dadl_run_folds(cx, &cv, cv.folds, &candidate);
         size_t right = 0;
-        for (size_t round = 0; round < plan.folds; round++) {
-            const dadl_merit m = dadl_validate(cx, dadl_model_new(cx, &blinkered), &plan, round);
-            rows += m.rows;
-            right += m.right;
+        for (size_t i = 0; i < cv.rows; i++) {
+            right += candidate.answers[i] == cv.y[i];
         }
-        cr_expect(plan.reverse == !labels && rows == 120 && plan.rows == 120);
+        cr_expect(cv.rows == 120);
         cr_expect(right < 60, "%zu of 120 rows of noise were right", right);
     }
 }
@@ -124,5 +125,5 @@ REFUSAL(validate, needs_rows_to_hold_out, "too few rows")
     toy_shape shape = easy_shape();
     shape.source_rows = shape.target_labels = 1;
     const toy t = make_toy(cx, rng, shape);
-    dadl_plan_validation(cx, &t.problem, 1);
+    dadl_plan_reverse(cx, &t.problem, (dadl_criterion){0}, 1);
 }

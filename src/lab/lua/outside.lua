@@ -7,7 +7,6 @@
 local core = require "core"
 local places = require "places"
 local records = require "records"
-local scores = require "scores"
 local split = require "split"
 local util = require "util"
 
@@ -105,9 +104,8 @@ end
 -- A trial's result, from the classes that outside code gave and its confidences, if any.
 function outside.result(truth, predicted, classes, confidences)
   local result = { predictions = core.hash(table.concat(predicted, " ")):sub(1, 16) }
-  local names = util.append({ "accuracy" }, scores.names)
-  for i, value in ipairs { core.score(truth, predicted, classes, confidences) } do
-    result[names[i]] = { columns = 1, value }
+  for name, value in pairs(core.score(truth, predicted, classes, confidences)) do
+    result[name] = { columns = 1, value }
   end
   return result
 end
