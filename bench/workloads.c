@@ -138,10 +138,12 @@ static workload fashion(dadl_context *cx, size_t rows)
     dadl_shrink(cx, poor, WIDTH, 2);
     dadl_blur(cx, poor, WIDTH, 1.2);
     dadl_add_noise(dadl_rng(cx, 1), poor, 0.15);
-    return (workload){
-               {read_images(cx, "train", rows), dadl_rows(cx, poor, LABELS, poor->size1 - LABELS)}},
-           10, NULL, target.y + LABELS, "784 features; 10 classes"
-};
+    return (workload){{read_images(cx, "train", rows),
+                       {dadl_rows(cx, poor, 0, LABELS), target.y,
+                        dadl_rows(cx, poor, LABELS, poor->size1 - LABELS)}},
+                      10,
+                      target.y + LABELS,
+                      "784 features; 10 classes"};
 }
 
 workload make_workload(dadl_context *cx, const char *name, size_t size)
