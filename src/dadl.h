@@ -136,6 +136,10 @@ void dadl_frame_set_responses(dadl_frame *frame, const double *responses);
 void dadl_frame_set_groups(dadl_frame *frame, const char *const *groups);
 void dadl_frame_set_domains(dadl_frame *frame, const char *const *domains);
 
+/* For each row, NULL or the sample that it is a measurement of, as the option "pairs" gives for a
+ * file.  The samples that a source and a target share give the map from the one to the other. */
+void dadl_frame_set_pairs(dadl_frame *frame, const char *const *pairs);
+
 /* A frame that stands for a file, or for standard input if `path` is "-".  `label_file` may be
  * NULL.  Fitting and evaluating read the file whole, by the classifier's options. */
 dadl_frame *dadl_frame_open(const char *path, const char *label_file);
@@ -164,6 +168,7 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
  * the command's flags, which is also how messages spell them:
  *
  *   fitting   method, seed, shares; set and search, which add up until the method is next set
+ *   mapping   pairs, for a file; reference, for dadl_fit_correction()
  *   numbers   response, which makes the job a regression; set it before the method.  It names a
  *             file's column, and is any name for a frame in memory
  *   cells     unlabelled, missing, ignore, use, categorical, decimal, group
@@ -230,6 +235,41 @@ typedef struct {
 dadl_status dadl_evaluate(dadl_classifier *classifier, dadl_frame *frame,
                           const dadl_evaluation **evaluation);
 
+/* ---- Corrected rows ---- */
+
+typedef struct {
+    double x, y;
+    int target, novel;
+} dadl_point;
+
+/* Some rows of the first source and of the targets, on their two principal axes. */
+typedef struct {
+    size_t point_count;
+    const dadl_point *given, *corrected;
+} dadl_overlap;
+
+/* Like dadl_fit_domains(), where the model is wanted for correcting.  It learns from a sample of a
+ * large domain, and a source needs no labels.  With the option "domain" and no "to", every domain
+ * of a file is a target but the "reference".  `overlap` may be NULL, and lasts as long as the
+ * model. */
+dadl_status dadl_fit_correction(dadl_classifier *classifier, dadl_frame *const *sources,
+                                size_t source_count, dadl_frame *const *targets,
+                                size_t target_count, const dadl_overlap **overlap);
+
+/* A frame's columns; of a file, those that the model reads as features. */
+typedef struct {
+    size_t rows, columns;
+    const double *values;     /* NaN for a gap or a text */
+    const char *const *names; /* or NULL */
+    const size_t *positions;  /* of the corrected columns in their file, from 0 */
+    const int *corrected;     /* for each column, whether it is corrected, as numbers are */
+} dadl_corrected;
+
+/* A frame's rows as the source would have measured them.  They are taken for the target's as in
+ * dadl_predict_frame().  The result lasts until the next call, or until the frame changes. */
+dadl_status dadl_correct_frame(dadl_classifier *classifier, dadl_frame *frame,
+                               const dadl_corrected **corrected);
+
 /* ---- Advice ----
  *
  * Accuracies and shares run from 0 to 1, intervals are of 95 %, and a figure that was not measured
@@ -281,11 +321,6 @@ typedef struct {
     double distance;  /* Kolmogorov and Smirnov's: 0 for like columns, 1 if they do not overlap */
     double source_mean, target_mean, source_sd, target_sd;
 } dadl_moved_column;
-
-typedef struct {
-    double x, y;
-    int target, novel;
-} dadl_point;
 
 typedef struct {
     const char *shift; /* "none", "mix", "features" or "both"; "unlike" columns; "unknown" */
@@ -374,13 +409,14 @@ typedef struct {
 
 enum {
     DADL_TRAIT_DEFAULT = 1,
-    DADL_TRAIT_CONTROL = 2,        /* it does not adapt */
-    DADL_TRAIT_TARGET_LABELS = 4,  /* needs some */
-    DADL_TRAIT_SAME_FEATURES = 8,  /* needs them in every domain */
-    DADL_TRAIT_PAIRS = 16,         /* pairs the k-th labelled row of a class across the domains */
-    DADL_TRAIT_UNLABELLED = 32,    /* learns from unlabelled rows too */
-    DADL_TRAIT_SHARED_SPACE = 64,  /* for dadl_embed_frame() */
-    DADL_TRAIT_STATED_SHARES = 128 /* takes the option "shares" */
+    DADL_TRAIT_CONTROL = 2,         /* it does not adapt */
+    DADL_TRAIT_TARGET_LABELS = 4,   /* needs some */
+    DADL_TRAIT_SAME_FEATURES = 8,   /* needs them in every domain */
+    DADL_TRAIT_PAIRS = 16,          /* pairs the k-th labelled row of a class across the domains */
+    DADL_TRAIT_UNLABELLED = 32,     /* learns from unlabelled rows too */
+    DADL_TRAIT_SHARED_SPACE = 64,   /* for dadl_embed_frame() */
+    DADL_TRAIT_STATED_SHARES = 128, /* takes the option "shares" */
+    DADL_TRAIT_CORRECTS = 256       /* for dadl_correct_frame(), with no pairs */
 };
 
 typedef struct {

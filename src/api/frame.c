@@ -249,6 +249,12 @@ void dadl_frame_set_groups(dadl_frame *frame, const char *const *groups)
                        &(addition){frame, .texts = groups, .list = frame ? &frame->groups : NULL});
 }
 
+void dadl_frame_set_pairs(dadl_frame *frame, const char *const *pairs)
+{
+    dadl_work_on_frame(frame, set_list,
+                       &(addition){frame, .texts = pairs, .list = frame ? &frame->pairs : NULL});
+}
+
 static void set_weights(dadl_context *cx, void *argument)
 {
     const addition *a = argument;
@@ -357,6 +363,7 @@ dadl_table dadl_table_of_frame(dadl_context *cx, const dadl_options *options,
     table.labels = frame->labels;
     table.domains = frame->domains;
     table.groups = frame->groups;
+    table.pairs = frame->pairs;
     table.weights = frame->weights;
     table.values =
         (purpose.model ? &purpose.model->reading : options)->response ? frame->responses : NULL;

@@ -12,6 +12,7 @@ typedef struct {
     size_t domain;            /* of the model */
     bool is_target;           /* in fitting, whether the table is the target's alone */
     const dadl_table *first;  /* in fitting, the first source once it has been read */
+    bool correcting;          /* in fitting, whether a source may lack labels */
 } dadl_purpose;
 
 typedef struct dadl_piece dadl_piece;
@@ -24,7 +25,7 @@ struct dadl_frame {
 
     /* In memory. */
     const dadl_piece *last; /* of the columns added */
-    const char **labels, **domains, **groups;
+    const char **labels, **domains, **groups, **pairs;
     const double *weights, *responses;
 
     /* In a file.  Going through this pointer keeps the readers out of the rest of the library. */
@@ -75,6 +76,7 @@ typedef struct {
     size_t source_count;
     dadl_frame *const *targets;
     size_t target_count;
+    bool correcting; /* see dadl_prepare_correction() */
 } dadl_domain_frames;
 
 /* Reads the frames, and prepares them for fitting. */

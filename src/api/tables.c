@@ -1,5 +1,6 @@
 /* From frames to the pipeline: inputs for fitting, and rows for a model. */
 #include "api/frame.h"
+#include "pipeline/correct.h"
 
 dadl_inputs dadl_inputs_of(dadl_context *cx, const dadl_options *options, dadl_domain_frames frames)
 {
@@ -12,12 +13,13 @@ dadl_inputs dadl_inputs_of(dadl_context *cx, const dadl_options *options, dadl_d
     unsigned withheld = 0;
     for (size_t d = 0; d < sources + targets; d++) {
         const dadl_frame *frame = d < sources ? frames.sources[d] : frames.targets[d - sources];
-        tables[d] = dadl_table_of_frame(
-            cx, options, frame,
-            (dadl_purpose){.is_target = d >= sources, .first = d ? tables : NULL});
+        tables[d] = dadl_table_of_frame(cx, options, frame,
+                                        (dadl_purpose){.is_target = d >= sources,
+                                                       .first = d ? tables : NULL,
+                                                       .correcting = frames.correcting});
         withheld |= tables[d].withheld;
     }
-    dadl_inputs inputs = dadl_prepare_inputs(
+    dadl_inputs inputs = (frames.correcting ? dadl_prepare_correction : dadl_prepare_inputs)(
         cx, (dadl_given){tables, sources, targets, .chosen_columns = !frames.sources[0]->read},
         options);
     /* Later files are like the last, which is the target's. */

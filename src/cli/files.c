@@ -81,7 +81,8 @@ static void require_one_way(dadl_context *cx, dadl_call *call)
     if (data && (dadl_option_text(call, "source") || dadl_option_text(call, "target"))) {
         dadl_misuse(cx, call, "give --data, or else --source and --target, but not both");
     }
-    if (data != domain || data != to) {
+    const bool every = strcmp(call->command->name, "correct") == 0; /* it needs no --to */
+    if (data != domain || (data != to && !(data && every))) {
         dadl_misuse(cx, call, "--data FILE, --domain COLUMN and --to VALUE go together");
     }
     size_t readers = 0;
@@ -191,7 +192,12 @@ dadl_frame *dadl_open_operand(dadl_context *cx, dadl_call *call)
 void dadl_print_blocks(dadl_context *cx, dadl_call *call, dadl_classifier *classifier,
                        size_t domain, dadl_block_printer *print, const void *argument)
 {
-    dadl_frame *frame = dadl_open_operand(cx, call);
+    dadl_print_frame(cx, classifier, dadl_open_operand(cx, call), domain, print, argument);
+}
+
+void dadl_print_frame(dadl_context *cx, dadl_classifier *classifier, dadl_frame *frame,
+                      size_t domain, dadl_block_printer *print, const void *argument)
+{
     const dadl_mark mark = dadl_enter(cx);
     for (bool first = true;; first = false) {
         dadl_check(cx, classifier, dadl_read_rows(classifier, frame, domain, BLOCK_ROWS));

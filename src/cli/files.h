@@ -48,4 +48,8 @@ typedef void dadl_block_printer(dadl_context *cx, dadl_classifier *classifier, d
 void dadl_print_blocks(dadl_context *cx, dadl_call *call, dadl_classifier *classifier,
                        size_t domain, dadl_block_printer *print, const void *argument);
 
+/* The same for any file's frame. */
+void dadl_print_frame(dadl_context *cx, dadl_classifier *classifier, dadl_frame *frame,
+                      size_t domain, dadl_block_printer *print, const void *argument);
+
 #endif

@@ -15,6 +15,7 @@ static const struct {
     {'P', DADL_TRAIT_PAIRS, "pairs the k-th labelled row of a class across the domains"},
     {'U', DADL_TRAIT_UNLABELLED, "learns from unlabelled rows too"},
     {'E', DADL_TRAIT_SHARED_SPACE, "learns a shared space, which 'dadl embed' maps rows into"},
+    {'C', DADL_TRAIT_CORRECTS, "maps rows to the source's, for 'dadl correct'"},
 };
 
 static bool has(const dadl_method_info *m, size_t trait)

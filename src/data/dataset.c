@@ -209,6 +209,65 @@ static dadl_domain domain_of(dadl_context *cx, const dadl_table *table, dadl_row
     return domain;
 }
 
+/* The rows that name a sample. */
+static dadl_table paired_rows(dadl_context *cx, const dadl_table *table)
+{
+    size_t *rows = DADL_NEW(cx, size_t, dadl_table_rows(table));
+    size_t count = 0;
+    for (size_t i = 0; table->pairs && i < dadl_table_rows(table); i++) {
+        rows[count] = i;
+        count += table->pairs[i] && *table->pairs[i];
+    }
+    const dadl_table picked = dadl_table_pick_rows(cx, table, rows, count);
+    return dadl_dense_table(cx, &picked);
+}
+
+static dadl_standards standards_of(dadl_context *cx, const dadl_table *sources, size_t count,
+                                   const dadl_table *target)
+{
+    const dadl_table own = paired_rows(cx, target);
+    dadl_standards all = {dadl_rows(cx, own.x, 0, 0), dadl_rows(cx, own.x, 0, 0)};
+    for (const dadl_table *s = sources; s < sources + count; s++) {
+        const dadl_table other = paired_rows(cx, s);
+        const size_t rows = other.x->size2 == own.x->size2 ? own.x->size1 : 0;
+        size_t *there = dadl_match_names(cx, own.pairs, rows, other.pairs, other.x->size1);
+        size_t *here = DADL_NEW(cx, size_t, rows);
+        size_t found = 0;
+        for (size_t i = 0; i < rows; i++) {
+            here[found] = i;
+            there[found] = there[i];
+            found += there[i] != DADL_NOWHERE;
+        }
+        if (found > 0) {
+            all.source = dadl_stack(cx, all.source, dadl_pick_rows(cx, other.x, there, found));
+            all.target = dadl_stack(cx, all.target, dadl_pick_rows(cx, own.x, here, found));
+        }
+    }
+    if (all.source->size1 == 0) {
+        dadl_fail(
+            cx,
+            "%s: shares no sample with a source that has its features; give a sample the same "
+            "value in both, in the column of " DADL_OPTION("pairs"),
+            target->path);
+    }
+    return all;
+}
+
+/* NULL if no table has pairs, or if there is no target. */
+static const dadl_standards *all_standards(dadl_context *cx, const dadl_table *tables,
+                                           size_t sources, size_t count)
+{
+    bool any = false;
+    for (size_t d = 0; d < count; d++) {
+        any |= tables[d].pairs && dadl_table_rows(&tables[sources]) > 0;
+    }
+    dadl_standards *standards = any ? DADL_NEW(cx, dadl_standards, count - sources) : NULL;
+    for (size_t d = sources; any && d < count; d++) {
+        standards[d - sources] = standards_of(cx, tables, sources, &tables[d]);
+    }
+    return standards;
+}
+
 dadl_dataset dadl_dataset_of(dadl_context *cx, const dadl_table *tables, size_t sources,
                              size_t targets, dadl_vocabulary classes)
 {
@@ -236,8 +295,10 @@ dadl_dataset dadl_dataset_of(dadl_context *cx, const dadl_table *tables, size_t 
         dadl_fail(cx, "%s: has only one class, '%.80s'; give rows of at least two classes",
                   tables[0].path, classes.names[0]);
     }
-    return (dadl_dataset){
-        tables, classes, {domains, sources, classes.count, .more_targets = targets - 1}};
+    return (dadl_dataset){tables,
+                          classes,
+                          {domains, sources, classes.count, .more_targets = targets - 1,
+                           .standards = all_standards(cx, tables, sources, count)}};
 }
 
 dadl_dataset dadl_dataset_for(dadl_context *cx, const dadl_dataset *all, size_t target)

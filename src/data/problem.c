@@ -17,6 +17,7 @@ dadl_problem dadl_with_target(dadl_context *cx, const dadl_problem *problem, siz
 {
     dadl_problem one = *problem;
     one.more_targets = 0;
+    one.standards = one.standards ? one.standards + target : NULL;
     dadl_own_domains(cx, &one)[one.sources] = dadl_target(problem)[target];
     return one;
 }

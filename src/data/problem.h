@@ -18,6 +18,12 @@ typedef struct {
     const dadl_sparse *sparse_x, *sparse_unlabelled;
 } dadl_domain;
 
+/* Samples that were measured in both domains: row i of each is one sample.  They are never
+ * preprocessed. */
+typedef struct {
+    const gsl_matrix *source, *target;
+} dadl_standards;
+
 typedef struct {
     const dadl_domain *domains; /* the sources, then the targets; all dense, or all sparse */
     size_t sources;             /* at least 1 */
@@ -26,6 +32,8 @@ typedef struct {
     const double *shares;       /* the target's class priors, which sum to 1; NULL if unknown */
     bool categories;            /* whether some features indicate categories */
     size_t more_targets;        /* after the first; a method is given one at a time */
+    const dadl_standards *standards; /* NULL, or for each target */
+    bool reversible;                 /* whether to choose only preprocessing that can be undone */
 } dadl_problem;
 
 /* In regression all labelled rows are of one class, and have `values`.  So whatever draws, holds

@@ -45,6 +45,7 @@ typedef struct {
     const char **ids;      /* row names, as R and pandas write them */
     const char **domains;  /* the domain column */
     const char **groups;   /* the patient or unit of a row; "" if it stands alone */
+    const char **pairs;    /* the sample that a row is a measurement of; "" if it has no other */
     const double *weights; /* in fitting; none is negative */
     const double *values;  /* numeric responses, NaN = unlabelled; they overrule `labels` */
     const char **kept;     /* row by row, the cells of the columns to keep, as written */
@@ -70,6 +71,7 @@ typedef struct {
 #define DADL_SIDE_COLUMNS(X)                                                                       \
     X(domain, domains, const char *)                                                               \
     X(group, groups, const char *)                                                                 \
+    X(pairs, pairs, const char *)                                                                  \
     X(weight, weights, double)
 
 size_t dadl_table_rows(const dadl_table *table);

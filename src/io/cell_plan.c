@@ -100,7 +100,9 @@ static size_t find_side(dadl_context *cx, dadl_reader *reader, const dadl_header
 static void find_asides(dadl_context *cx, dadl_reader *reader, dadl_cell_plan *plan, bool *used)
 {
     const dadl_header *header = &plan->header;
-    const dadl_texts kept = dadl_list_of(cx, reader->options.keep);
+    const bool all = dadl_keeps_all(&reader->options);
+    const dadl_texts kept =
+        all ? (dadl_texts){NULL, header->count} : dadl_list_of(cx, reader->options.keep);
     reader->asides = DADL_NEW(cx, const char *, DADL_ROW_KEPT + kept.count);
     plan->asides = DADL_NEW(cx, size_t, DADL_ROW_KEPT + kept.count);
     plan->asides[DADL_ROW_NAME] = header->names && !*header->names[0] ? 0 : DADL_NOWHERE;
@@ -116,13 +118,15 @@ static void find_asides(dadl_context *cx, dadl_reader *reader, dadl_cell_plan *p
                       reader->head.path, *side.column, side.option);
         }
     }
+    const char **names = DADL_NEW(cx, const char *, kept.count);
     for (size_t k = 0; k < kept.count; k++) {
-        const size_t j = required_column(cx, reader, header, "column", kept.texts[k]);
+        const size_t j = all ? k : required_column(cx, reader, header, "column", kept.texts[k]);
         plan->asides[DADL_ROW_KEPT + k] = j;
-        dadl_add_text(cx, &reader->head.kept_names,
-                      header->names && *header->names[j] ? header->names[j]
-                                                         : dadl_format(cx, "column_%zu", j + 1));
+        names[k] = header->names && (all || *header->names[j])
+                       ? header->names[j]
+                       : dadl_format(cx, "column_%zu", j + 1);
     }
+    reader->head.kept_names = (dadl_texts){names, kept.count};
 }
 
 static void drop_empty_end(const dadl_records *records, const dadl_layout *like,
@@ -216,7 +220,7 @@ static void find_features(dadl_context *cx, dadl_reader *reader, dadl_cell_plan 
     if (!like || reader->width == like->width) {
         return;
     }
-    const size_t kept = reader->head.kept_names.count;
+    const size_t kept = dadl_keeps_all(&reader->options) ? 0 : reader->head.kept_names.count;
     if (kept == 0 || plan->header.count == like->file_width) {
         plan->blank_count = 0;
         if (take_by_place(cx, reader, plan, used)) {

@@ -2,6 +2,8 @@
 
 #include "core/text.h"
 
+#include <string.h>
+
 bool dadl_is_one_sample(const dadl_reader *reader, size_t length)
 {
     if (reader->labels) {
@@ -15,6 +17,11 @@ dadl_side dadl_side_at(dadl_read_options *options, size_t k)
 #define SIDE(option, list, type)                                                                   \
     {#option, &options->option, _Generic((type){0}, double : true, default : false)},
     return (dadl_side[]){{0}, DADL_SIDE_COLUMNS(SIDE)}[k];
+}
+
+bool dadl_keeps_all(const dadl_read_options *options)
+{
+    return options->keep && strcmp(options->keep, "*") == 0;
 }
 
 void dadl_note_ignored(dadl_reader *reader, size_t position)

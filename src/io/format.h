@@ -77,6 +77,8 @@ void dadl_cell_labels(dadl_context *cx, dadl_reader *reader, dadl_records *recor
 /* Whether an array with one long side is one sample, and not one feature of many samples. */
 bool dadl_is_one_sample(const dadl_reader *reader, size_t length);
 
+bool dadl_keeps_all(const dadl_read_options *options);
+
 /* Notes that entry `position` of options.ignore named something in this file. */
 void dadl_note_ignored(dadl_reader *reader, size_t position);
 

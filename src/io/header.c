@@ -141,6 +141,7 @@ static bool has_known_name(dadl_context *cx, const dadl_read_options *o, const d
                            o->keep,
                            o->domain,
                            o->group,
+                           o->pairs,
                            o->weight};
     for (size_t k = 0; k < DADL_COUNT(lists); k++) {
         const dadl_texts names = k ? dadl_list_of(cx, lists[k]) : (dadl_texts){lists, 1};

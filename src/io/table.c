@@ -111,7 +111,7 @@ static void open_format(dadl_context *cx, dadl_reader *reader, const format *kin
         dadl_open_cells(cx, reader, options->transpose ? dadl_transposed(cx, records) : records);
         return;
     }
-    if (options->keep) {
+    if (options->keep && !dadl_keeps_all(options)) {
         need_cells(cx, reader, "keep");
     }
     for (size_t k = DADL_ROW_NAME + 1; k < DADL_ROW_KEPT; k++) {

@@ -24,9 +24,10 @@ typedef struct {
     const char *missing;     /* a list of marks of gaps, besides the usual: VALUE or COLUMN=VALUE */
     const char *ignore;      /* a list of columns to leave out */
     const char *categorical; /* a list of columns that hold categories, whatever they look like */
-    const char *keep;        /* a list of columns to copy to `kept` */
+    const char *keep;        /* a list of columns to copy to `kept`; "*" for all that there are */
     const char *domain;      /* the column to read into `domains`; it is no feature */
     const char *group;       /* likewise for `groups`, but a file that lacks it has none */
+    const char *pairs;       /* likewise for `pairs` */
     const char *weight;      /* likewise for `weights` */
     bool transpose;          /* the file's columns are the samples */
     bool compressed;         /* svmlight and Matrix Market files fill `compressed`, and not `x` */

@@ -56,6 +56,7 @@ static dadl_trial as_encoded(dadl_context *cx, const dadl_trial *trial, const da
 {
     dadl_trial plain = *trial;
     plain.kinds = NULL;
+    plain.encoder = inputs->encoder;
     plain.problem = inputs->data.problem;
     plain.test.x = encoded(cx, trial, inputs, trial->problem.sources, trial->test.x);
     plain.source_test.x = encoded(cx, trial, inputs, 0, trial->source_test.x);
@@ -232,7 +233,8 @@ const char *dadl_run_trial(dadl_context *cx, dadl_model *settings, dadl_probe *p
     dadl_bundle *result = dadl_bundle_new(cx);
     dadl_log *said = dadl_log_new(cx);
     dadl_log *outer = dadl_listen(cx, said);
-    const dadl_inputs inputs = inputs_of(cx, trial);
+    dadl_inputs inputs = inputs_of(cx, trial);
+    inputs.data.problem.reversible = probe == dadl_probe_correction;
     dadl_listen(cx, outer);
     for (size_t k = 0; k < said->count; k++) {
         if (strcmp(said->messages[k]->code, "columns") == 0) {

@@ -1,10 +1,13 @@
 /* Whole numbers alone do not make a histogram: ratings are whole numbers too, and their total may
  * be all that tells the classes apart.  So both readings are tried on a sample of the largest
  * source, by the leave-one-out error of a kernel ridge regression, which needs no refitting.
- * Shares are tried by their roots, so counts are too, lest the root decide and not the sum. */
+ * Shares are tried by their roots, so counts are too, lest the root decide and not the sum.
+ *
+ * The usual steps for counts of genes and for spectra are tried in the same way. */
 #include "model/histograms.h"
 
 #include "core/labels.h"
+#include "core/text.h"
 #include "data/sample.h"
 #include "features/kernel.h"
 #include "features/preprocess.h"
@@ -21,6 +24,14 @@ static const double RIDGE = 0.1; /* the controls' default */
  * the division costs up to 0.11 on Office's SURF histograms.  Where the total is the signal, it
  * costs several times that. */
 static const double NEAR_TIE = 0.15;
+
+/* The steps for genes or spectra discard something, so they must cut the error to this share.  They
+ * cut it to about 0.8 on the single cells of the field suite, and to 0.6 on its spectra. */
+static const double CLEARLY = 0.9;
+
+/* The mean correlation of neighbouring columns from which rows are spectra.  Near-infrared spectra
+ * are above 0.999, and the pixels of pictures below 0.98. */
+static const double SMOOTH = 0.995;
 
 /* Judged on labelled rows where there are any, so that test rows decide nothing. */
 static bool could_be_histograms(const dadl_problem *problem)
@@ -49,7 +60,12 @@ static double left_out_error(dadl_context *cx, const dadl_domain *sample, size_t
 {
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *x = dadl_copy(cx, sample->x);
+    const size_t *variable = dadl_variable_columns(cx, steps, &x, 1);
     dadl_preprocess_fit(cx, steps, x);
+    if (variable) {
+        x = dadl_transpose(
+            cx, dadl_pick_rows(cx, dadl_transpose(cx, x), variable, DADL_VARIABLE_COLUMNS));
+    }
     const dadl_kernel kernel = {DADL_KERNEL_RBF, dadl_kernel_gamma(cx, DADL_KERNEL_RBF, x)};
     const gsl_matrix *k = dadl_kernel_matrix(cx, kernel, x, x);
     const dadl_kernel_ridge ridge = dadl_kernel_ridge_new(cx, k, k, RIDGE);
@@ -74,17 +90,49 @@ static bool like_bags_of_words(const gsl_matrix *x)
     return 2 * empty > x->size1 * x->size2 && empty + ones < x->size1 * x->size2;
 }
 
-static bool evidence_is_for(dadl_context *cx, const dadl_problem *problem)
+static bool could_be_spectra(dadl_context *cx, const dadl_problem *problem, const gsl_matrix *x)
 {
-    const dadl_domain *source = problem->domains;
-    for (size_t d = 1; d < problem->sources; d++) {
-        source = problem->domains[d].x->size1 > source->x->size1 ? &problem->domains[d] : source;
+    enum { FEWEST_BANDS = 32 };
+    if (problem->categories || problem->reversible || x->size2 < FEWEST_BANDS) {
+        return false;
     }
-    const dadl_domain sample = dadl_thinned_domain(cx, dadl_rng(cx, 1), source, ROWS);
-    const double as_they_are = fmin(left_out_error(cx, &sample, problem->classes, "zscore"),
-                                    left_out_error(cx, &sample, problem->classes, "sqrt"));
-    const double as_shares = left_out_error(cx, &sample, problem->classes, "sum,sqrt");
-    const bool better = as_shares < as_they_are * (like_bags_of_words(sample.x) ? 1 + NEAR_TIE : 1);
+    gsl_matrix *z = dadl_copy(cx, x);
+    dadl_preprocess_fit(cx, "zscore", z);
+    const size_t pairs = z->size2 - 1;
+    return dadl_inner(cx, dadl_columns(cx, z, 0, pairs), dadl_columns(cx, z, 1, pairs)) >
+           SMOOTH * (double)(pairs * z->size1);
+}
+
+/* The best of some steps for a kind of rows, if it clearly beats all the usual ones; or NULL. */
+static const char *steps_for(dadl_context *cx, const dadl_domain *sample, size_t classes,
+                             const char *kind, const char *const *tried, const char *ending)
+{
+    const double usual = fmin(left_out_error(cx, sample, classes, "zscore"),
+                              left_out_error(cx, sample, classes, "sum,sqrt"));
+    double least = CLEARLY * usual;
+    const char *best = NULL;
+    for (; *tried; tried++) {
+        const double error =
+            left_out_error(cx, sample, classes, dadl_format(cx, "%s,%s", *tried, ending));
+        best = error < least ? *tried : best;
+        least = fmin(least, error);
+    }
+    if (best) {
+        dadl_note(cx, "preprocess", NULL,
+                  "the rows are taken for %s: on held-out source rows the error is %.3f with the "
+                  "steps %s, and %.3f without; setting preprocess overrules this",
+                  kind, least, best, usual);
+    }
+    return best;
+}
+
+static bool evidence_is_for(dadl_context *cx, const dadl_domain *sample, size_t classes)
+{
+    const double as_they_are = fmin(left_out_error(cx, sample, classes, "zscore"),
+                                    left_out_error(cx, sample, classes, "sqrt"));
+    const double as_shares = left_out_error(cx, sample, classes, "sum,sqrt");
+    const bool better =
+        as_shares < as_they_are * (like_bags_of_words(sample->x) ? 1 + NEAR_TIE : 1);
     dadl_note(cx, "histograms", NULL,
               "the rows are %staken for histograms: on held-out source rows the error "
               "is %.3f with each row divided by its sum, and %.3f without%s; "
@@ -96,12 +144,53 @@ static bool evidence_is_for(dadl_context *cx, const dadl_problem *problem)
     return better;
 }
 
-bool dadl_decide_histograms(dadl_context *cx, dadl_model *model, const dadl_problem *problem)
+static dadl_domain sample_of(dadl_context *cx, const dadl_problem *problem)
 {
-    if (dadl_is(cx, model, "histograms", "auto")) {
-        const bool are = !dadl_is_regression(problem->classes) && matters(cx, model) &&
-                         could_be_histograms(problem) && evidence_is_for(cx, problem);
-        dadl_set(cx, model, "histograms", are ? "true" : "false");
+    const dadl_domain *source = problem->domains;
+    for (size_t d = 1; d < problem->sources; d++) {
+        source = problem->domains[d].x->size1 > source->x->size1 ? &problem->domains[d] : source;
     }
-    return dadl_flag(cx, model, "histograms");
+    return dadl_thinned_domain(cx, dadl_rng(cx, 1), source, ROWS);
+}
+
+/* NULL unless the rows are counts of genes, or spectra. */
+static const char *first_steps(dadl_context *cx, const dadl_problem *problem,
+                               const dadl_domain *sample)
+{
+    for (size_t d = 0; d < problem->sources; d++) {
+        if (dadl_width(problem, d) != dadl_width(problem, problem->sources)) {
+            return NULL;
+        }
+    }
+    if (could_be_spectra(cx, problem, sample->x)) {
+        return steps_for(cx, sample, problem->classes, "spectra",
+                         (const char *[]){"snv", "savgol1", "savgol2", NULL}, "zscore");
+    }
+    return sample->x->size2 > DADL_VARIABLE_COLUMNS && could_be_histograms(problem)
+               ? steps_for(cx, sample, problem->classes, "counts of genes",
+                           (const char *[]){"cp10k,log,variable", NULL}, "none")
+               : NULL;
+}
+
+bool dadl_decide_preprocess(dadl_context *cx, dadl_model *model, const dadl_problem *problem)
+{
+    const dadl_method *m = model->method;
+    if (dadl_is(cx, model, "histograms", "auto") && !dadl_is_regression(problem->classes)) {
+        const dadl_domain sample = sample_of(cx, problem);
+        const char *first =
+            dadl_is(cx, model, "preprocess", "auto") ? first_steps(cx, problem, &sample) : NULL;
+        if (first) {
+            const bool more = strcmp(m->preprocess_others, "none") != 0;
+            dadl_set(cx, model, "preprocess",
+                     more ? dadl_format(cx, "%s,%s", first, m->preprocess_others) : first);
+        } else if (matters(cx, model) && could_be_histograms(problem) &&
+                   evidence_is_for(cx, &sample, problem->classes)) {
+            dadl_set(cx, model, "histograms", "true");
+        }
+    }
+    dadl_decide(cx, model, "histograms", "false");
+    const bool histograms = dadl_flag(cx, model, "histograms");
+    const char *steps = dadl_decide(cx, model, "preprocess",
+                                    histograms ? m->preprocess_histograms : m->preprocess_others);
+    return histograms || strstr(steps, "cp10k");
 }

@@ -1,12 +1,13 @@
-/* Whether rows are histograms: counts whose total says nothing, so that it is best divided out. */
+/* What kind of rows these are, and so how to preprocess them: histograms, whose total says nothing
+ * and is best divided out; counts of genes; spectra; or none of those. */
 #ifndef DADL_MODEL_HISTOGRAMS_H
 #define DADL_MODEL_HISTOGRAMS_H
 
 #include "model/method.h"
 
-/* Settles the parameter `histograms` from raw rows, and returns it.  Left at "auto" it is true only
- * if the rows could be histograms and a source's labels are predicted about as well when they are
- * taken so.  That test leaves a note. */
-bool dadl_decide_histograms(dadl_context *cx, dadl_model *model, const dadl_problem *problem);
+/* Settles the parameters `histograms` and `preprocess` from raw rows.  Left at "auto", they take
+ * the rows for one of those kinds only if they look so, and a source's labels are then predicted
+ * better.  That test leaves a note.  Returns whether the rows are counts, of either kind. */
+bool dadl_decide_preprocess(dadl_context *cx, dadl_model *model, const dadl_problem *problem);
 
 #endif

@@ -37,3 +37,12 @@ void dadl_record_detail(dadl_context *cx, dadl_model *model, const char *name,
 {
     dadl_put(cx, model->details, name, detail);
 }
+
+void dadl_require_map(dadl_context *cx, const void *map)
+{
+    if (!map) {
+        dadl_fail(
+            cx,
+            "this model holds no map of its rows to the source's; fit it again with dadl correct");
+    }
+}

@@ -38,6 +38,9 @@ struct dadl_model {
     const size_t *widths; /* of each domain */
     bool sparse;          /* whether `fit_sparse` made the state */
     dadl_outlier_rule outliers;
+    const gsl_matrix *transfer;    /* NULL, or the target's first step: see features/transfer.h */
+    const size_t *variable;        /* NULL, or the columns that the step `variable` keeps */
+    const gsl_matrix *means;       /* of each domain, if its preprocessing cannot be undone */
     const gsl_matrix **preprocess; /* what each domain's preprocessing learned */
     const gsl_matrix
         *class_counts; /* of the rows it learned from; a class of none is never given */
@@ -92,6 +95,13 @@ struct dadl_method {
     gsl_matrix *(*embed)(dadl_context *cx, const dadl_model *model, size_t domain,
                          const gsl_matrix *x);
 
+    /* Optional: preprocessed rows of any domain, as the sources would have measured them. */
+    gsl_matrix *(*correct)(dadl_context *cx, const dadl_model *model, size_t domain,
+                           const gsl_matrix *x);
+
+    /* Optional: its own way to find a transfer, in place of dadl_fit_transfer(). */
+    gsl_matrix *(*transfer)(dadl_context *cx, const dadl_model *model, dadl_standards standards);
+
     /* Optional: `fit` and `score` for rows that are too wide and empty to write out.  Left at
      * "auto", `preprocess` is then "none".  Other methods get such rows dense, or refuse them. */
     void (*fit_sparse)(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
@@ -106,6 +116,9 @@ static inline bool dadl_prefers_shared_scaling(const dadl_method *method)
 {
     return method->role == DADL_CONTROL || method->needs & DADL_SHARES_SCALING;
 }
+
+/* For `correct`: fails if `map` is NULL, as in a model of an earlier format. */
+void dadl_require_map(dadl_context *cx, const void *map);
 
 /* The score of a class that a method has no sample of. */
 #define DADL_IMPOSSIBLE (-1e30)

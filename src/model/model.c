@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "data/sample.h"
 #include "features/preprocess.h"
+#include "features/transfer.h"
 #include "model/histograms.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -64,7 +65,14 @@ const char *dadl_unsuitable(dadl_context *cx, const dadl_method *method,
     if (problem->sources == 0 || (problem->classes < 2 && !regresses)) {
         return "adaptation needs at least one source and two classes";
     }
-    if (method->needs & (DADL_NEEDS_TARGET_LABELS | DADL_NEEDS_PAIRS) && target->x->size1 == 0) {
+    if (method->transfer && !problem->standards && target->x->size1 == 0) {
+        return dadl_format(cx,
+                           "%s needs samples that were measured in both domains, or labelled "
+                           "target rows; name their column with " DADL_OPTION("pairs"),
+                           method->name);
+    }
+    if (method->needs & (DADL_NEEDS_TARGET_LABELS | DADL_NEEDS_PAIRS) && !method->transfer &&
+        target->x->size1 == 0) {
         return dadl_format(cx,
                            "%s needs labelled target rows, and there are none; label a few%s, "
                            "or use a method that needs none",
@@ -200,13 +208,10 @@ static void train_dense(dadl_context *cx, dadl_model *model, const dadl_problem 
     const dadl_mark mark = dadl_enter(cx);
     dadl_problem problem =
         dadl_without_outliers(cx, raw, dadl_outliers_of(cx, &model->outliers, raw));
-    const bool histograms = dadl_decide_histograms(cx, model, &problem);
+    const bool counts = dadl_decide_preprocess(cx, model, &problem);
     dadl_leave(cx, mark);
-    const char *steps =
-        dadl_decide(cx, model, "preprocess",
-                    histograms ? method->preprocess_histograms : method->preprocess_others);
-    if (histograms) {
-        spare_large_counts(cx, model, steps);
+    if (counts) {
+        spare_large_counts(cx, model, dadl_setting(cx, model, "preprocess"));
     }
     bool **outliers = dadl_outliers_of(cx, &model->outliers, raw);
     problem = dadl_without_outliers(cx, raw, outliers);
@@ -214,7 +219,7 @@ static void train_dense(dadl_context *cx, dadl_model *model, const dadl_problem 
     if (dadl_is_regression(problem.classes)) {
         standardise_responses(cx, model, &problem);
     }
-    problem.histograms = histograms;
+    problem.histograms = dadl_flag(cx, model, "histograms");
     problem.domains = dadl_scale_domains(cx, model, &problem);
     model->class_counts = count_classes(cx, method->needs, &problem);
     method->fit(cx, model, &problem, rng);
@@ -232,12 +237,12 @@ static bool stays_sparse(dadl_context *cx, const dadl_model *model, const dadl_p
         entries += d->sparse_x->starts[d->x->size1];
         entries += d->sparse_unlabelled->starts[d->unlabelled->size1];
     }
-    return model->method->fit_sparse && cells > SPARSE_CELLS && model->widths[0] > SPARSE_WIDTH &&
-           cells > CELLS_AN_ENTRY * entries &&
+    return model->method->fit_sparse && !problem->standards && cells > SPARSE_CELLS &&
+           model->widths[0] > SPARSE_WIDTH && cells > CELLS_AN_ENTRY * entries &&
            (dadl_is(cx, model, "preprocess", "auto")
                 ? !dadl_is(cx, model, "scaling", "per-domain") ||
                       !dadl_prefers_shared_scaling(model->method)
-                : !dadl_preprocess_learns(cx, dadl_setting(cx, model, "preprocess")));
+                : dadl_preprocess_keeps_zeros(cx, dadl_setting(cx, model, "preprocess")));
 }
 
 static dadl_sparse *prepared_sparse(dadl_context *cx, const dadl_model *model, const dadl_sparse *x)
@@ -280,11 +285,7 @@ static void archive_learned(const dadl_archive *a, dadl_model *model)
     dadl_archive_marker(a, "holds_rows", &model->holds_rows);
     model->sparse = model->sparse && model->method->score_sparse;
     dadl_archive_outlier_rule(a, &model->outliers, domains);
-    DADL_ARCHIVE_ROOM(a, model->preprocess, domains);
-    for (size_t d = 0; !model->sparse && d < domains; d++) {
-        const dadl_archive own = dadl_numbered_section(a, d);
-        dadl_archive_matrix(&own, "preprocess", &model->preprocess[d]);
-    }
+    dadl_archive_scaling(a, model);
     dadl_archive_optional(a, "seen", &model->class_counts);
     dadl_archive_optional(a, "shares", &model->shares);
     if (dadl_is_regression(model->classes)) {
@@ -450,4 +451,30 @@ gsl_matrix *dadl_embed_rows(dadl_context *cx, const dadl_model *model, size_t do
                   model->method->name);
     }
     return model->method->embed(cx, model, domain, dadl_prepare(cx, model, domain, x));
+}
+
+gsl_matrix *dadl_correct_rows(dadl_context *cx, const dadl_model *model, size_t domain,
+                              const gsl_matrix *x)
+{
+    require_width(cx, model, domain, x->size2);
+    if (model->transfer && domain == model->sources) {
+        return dadl_transferred(cx, model->transfer, x);
+    }
+    if (!model->transfer && (!model->method->correct || model->sparse)) {
+        dadl_fail(cx,
+                  "this model of %s maps no rows to the source's%s; fit one that does with dadl "
+                  "correct, or use " DADL_OPTION("pairs"),
+                  model->method->name, model->sparse ? ", as it kept them sparse" : "");
+    }
+    if (model->widths[0] != x->size2) {
+        dadl_fail(cx,
+                  "the source has %zu features and these rows have %zu, so there is none to "
+                  "correct them to; use dadl embed",
+                  model->widths[0], x->size2);
+    }
+    if (!model->method->correct || (domain == 0 && model->sources == 1)) {
+        return dadl_copy(cx, x);
+    }
+    const gsl_matrix *z = dadl_scaled_rows(cx, model, domain, x);
+    return dadl_unscaled_rows(cx, model, domain, x, model->method->correct(cx, model, domain, z));
 }

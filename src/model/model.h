@@ -37,6 +37,11 @@ gsl_matrix *dadl_score(dadl_context *cx, const dadl_model *model, const gsl_matr
 gsl_matrix *dadl_embed_rows(dadl_context *cx, const dadl_model *model, size_t domain,
                             const gsl_matrix *x);
 
+/* Raw rows of a domain as the sources would have measured them: by the transfer, if there were
+ * standards, or else by the method's map.  Fails if there is neither. */
+gsl_matrix *dadl_correct_rows(dadl_context *cx, const dadl_model *model, size_t domain,
+                              const gsl_matrix *x);
+
 /* A trained model's settings and all that it learned.  To read one, pass a new model of its
  * method; a parameter that the archive lacks then keeps its default. */
 void dadl_archive_model(const dadl_archive *a, dadl_model *model);

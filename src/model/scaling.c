@@ -5,9 +5,11 @@
 #include "model/scaling.h"
 
 #include "features/preprocess.h"
+#include "features/transfer.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <stdint.h>
 
 /* A target is too small with fewer rows than this and than two a class: its mean then says more
  * about the classes that happen to be there than about its domain. */
@@ -104,6 +106,57 @@ static const gsl_matrix *scale_target(dadl_context *cx, dadl_model *model, const
     return learned;
 }
 
+/* Given no standards, a method that needs them pairs rows by their labels. */
+static void find_transfer(dadl_context *cx, dadl_model *model, const dadl_problem *raw)
+{
+    dadl_standards s = raw->standards ? *raw->standards : (dadl_standards){0};
+    if (!raw->standards && model->method->transfer) {
+        dadl_domain pair[2];
+        dadl_pair_up(cx, dadl_target(raw) - 1, dadl_target(raw), raw->classes, pair);
+        s = (dadl_standards){pair[0].x, pair[1].x};
+    }
+    if (!s.source) {
+        return;
+    }
+    bool *wild = dadl_outliers(cx, &model->outliers, dadl_dense_rowset(s.source));
+    const bool *also = dadl_outliers(cx, &model->outliers, dadl_dense_rowset(s.target));
+    for (size_t i = 0; i < s.source->size1; i++) {
+        wild[i] |= also[i];
+    }
+    s = (dadl_standards){dadl_flagged_rows(cx, s.source, wild, false),
+                         dadl_flagged_rows(cx, s.target, wild, false)};
+    if (s.source->size1 == 0) {
+        dadl_fail(cx, "no ordinary row of the target has a partner in a source; check " DADL_OPTION(
+                          "pairs"));
+    }
+    model->transfer =
+        model->method->transfer ? model->method->transfer(cx, model, s) : dadl_fit_transfer(cx, s);
+}
+
+static gsl_matrix *variable_part(dadl_context *cx, const dadl_model *model, gsl_matrix *x)
+{
+    if (!model->variable) {
+        return x;
+    }
+    gsl_matrix *part = dadl_zeros(cx, x->size1, DADL_VARIABLE_COLUMNS);
+    for (size_t i = 0; i < x->size1; i++) {
+        for (size_t k = 0; k < part->size2; k++) {
+            DADL_AT(part, i, k) = DADL_AT(x, i, model->variable[k]);
+        }
+    }
+    return part;
+}
+
+static const gsl_matrix *means_of(dadl_context *cx, gsl_matrix *const *rows, size_t count)
+{
+    gsl_matrix *means = dadl_zeros(cx, count, rows[0]->size2);
+    for (size_t d = 0; d < count; d++) {
+        const gsl_matrix *x = rows[d]->size1 && rows[d]->size2 == means->size2 ? rows[d] : rows[0];
+        dadl_assign(cx, dadl_rows(cx, means, d, 1), dadl_mean_row(cx, x));
+    }
+    return means;
+}
+
 dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_problem *raw)
 {
     const char *steps = dadl_setting(cx, model, "preprocess");
@@ -112,6 +165,14 @@ dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_
     gsl_matrix **rows = DADL_NEW(cx, gsl_matrix *, raw->sources + 1);
     for (size_t d = 0; d <= raw->sources; d++) {
         rows[d] = sees ? dadl_all_rows(cx, &raw->domains[d]) : dadl_copy(cx, raw->domains[d].x);
+    }
+    find_transfer(cx, model, raw);
+    if (model->transfer) {
+        rows[raw->sources] = dadl_transferred(cx, model->transfer, rows[raw->sources]);
+    }
+    model->variable = dadl_variable_columns(cx, steps, rows, raw->sources + 1);
+    if (model->method->correct && !dadl_preprocess_reversible(cx, steps)) {
+        model->means = means_of(cx, rows, raw->sources + 1);
     }
     const bool shared =
         dadl_is(cx, model, "scaling", "shared") && dadl_preprocess_learns(cx, steps);
@@ -130,6 +191,7 @@ dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_
                                        : scale_target(cx, model, raw, x, &borrowed);
         }
         model->preprocess[d] = learned;
+        x = variable_part(cx, model, x);
         const size_t labelled = from->x->size1;
         const bool shown = uses && !(borrowed && labelled == 0);
         domains[d] = *from;
@@ -148,10 +210,66 @@ dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_
     return domains;
 }
 
+static gsl_matrix *all_scaled(dadl_context *cx, const dadl_model *model, size_t domain,
+                              const gsl_matrix *x)
+{
+    gsl_matrix *scaled = model->transfer && domain == model->sources
+                             ? dadl_transferred(cx, model->transfer, x)
+                             : dadl_copy(cx, x);
+    dadl_preprocess(cx, dadl_setting(cx, model, "preprocess"), model->preprocess[domain], scaled);
+    return scaled;
+}
+
 gsl_matrix *dadl_scaled_rows(dadl_context *cx, const dadl_model *model, size_t domain,
                              const gsl_matrix *x)
 {
-    gsl_matrix *scaled = dadl_copy(cx, x);
-    dadl_preprocess(cx, dadl_setting(cx, model, "preprocess"), model->preprocess[domain], scaled);
-    return scaled;
+    return variable_part(cx, model, all_scaled(cx, model, domain, x));
+}
+
+gsl_matrix *dadl_unscaled_rows(dadl_context *cx, const dadl_model *model, size_t domain,
+                               const gsl_matrix *x, const gsl_matrix *z)
+{
+    const char *steps = dadl_setting(cx, model, "preprocess");
+    if (model->means) {
+        dadl_warn(
+            cx, "irreversible", NULL,
+            "the model's steps %s cannot be undone, so each column is only given the source's "
+            "mean; fit it with dadl correct for more",
+            steps);
+        gsl_matrix *moved = dadl_copy(cx, x);
+        dadl_add_row(cx, moved, -1, dadl_rows(cx, model->means, domain, 1));
+        dadl_add_row(cx, moved, 1, dadl_rows(cx, model->means, 0, 1));
+        return moved;
+    }
+    if (model->variable) {
+        gsl_matrix *all = all_scaled(cx, model, domain, x);
+        dadl_require_shape(cx, z, x->size1, DADL_VARIABLE_COLUMNS);
+        for (size_t i = 0; i < z->size1; i++) {
+            for (size_t k = 0; k < z->size2; k++) {
+                DADL_AT(all, i, model->variable[k]) = DADL_AT(z, i, k);
+            }
+        }
+        z = all;
+    }
+    return dadl_unpreprocessed(cx, steps, model->preprocess[0], z, x, model->preprocess[domain]);
+}
+
+void dadl_archive_scaling(const dadl_archive *a, dadl_model *model)
+{
+    size_t narrowest = SIZE_MAX;
+    DADL_ARCHIVE_ROOM(a, model->preprocess, model->sources + 1);
+    for (size_t d = 0; !model->sparse && d <= model->sources; d++) {
+        const dadl_archive own = dadl_numbered_section(a, d);
+        dadl_archive_matrix(&own, "preprocess", &model->preprocess[d]);
+        narrowest = DADL_MIN(narrowest, model->widths[d]);
+    }
+    dadl_archive_optional(a, "transfer", &model->transfer);
+    dadl_archive_optional(a, "domain_means", &model->means);
+    size_t count = DADL_VARIABLE_COLUMNS;
+    if (dadl_archive_has(a, "variable", model->variable)) {
+        dadl_archive_indices(a, "variable", &model->variable, &count, narrowest);
+    }
+    if (count != DADL_VARIABLE_COLUMNS) {
+        dadl_fail(a->cx, "the model's variable columns are damaged; fit it again");
+    }
 }

@@ -36,6 +36,7 @@ unsigned dadl_traits_of(const dadl_method *method)
            (method->needs & DADL_NEEDS_PAIRS ? DADL_TRAIT_PAIRS : 0U) |
            (method->needs & DADL_USES_UNLABELLED ? DADL_TRAIT_UNLABELLED : 0U) |
            (method->embed ? DADL_TRAIT_SHARED_SPACE : 0U) |
+           (method->correct || method->transfer ? DADL_TRAIT_CORRECTS : 0U) |
            (method->needs & DADL_USES_SHARES ? DADL_TRAIT_STATED_SHARES : 0U);
 }
 

@@ -269,7 +269,11 @@ dadl_inputs dadl_prepare_inputs(dadl_context *cx, dadl_given given, const dadl_o
         dadl_respell_labels(cx, given.tables, given.sources + given.targets, (dadl_vocabulary){0});
     }
     dadl_inputs inputs = {.names = names_of(cx, &given), .reading = *options};
-    const dadl_table *tables = encode_all(cx, &given, options, &inputs.encoder);
+    dadl_table *tables = encode_all(cx, &given, options, &inputs.encoder);
+    inputs.stood_in = given.stand_in && dadl_vocabulary_of(cx, tables, given.sources).count < 2;
+    if (inputs.stood_in) {
+        given.stand_in(cx, tables, given.sources);
+    }
     const size_t targets = DADL_MAX(given.targets, 1);
     const dadl_vocabulary classes = response ? (dadl_vocabulary){response, 1}
                                     : given.classes

@@ -13,6 +13,9 @@ typedef struct {
     size_t sources, targets;
     const dadl_vocabulary *classes; /* NULL for those that occur */
     bool chosen_columns; /* the caller picked each column, and will not expect one to be left out */
+
+    /* NULL, or what labels the encoded tables if the sources have fewer than two classes. */
+    void (*stand_in)(dadl_context *cx, dadl_table *tables, size_t sources);
 } dadl_given;
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     dadl_options reading;     /* for later files */
     dadl_criterion criterion;
     unsigned withheld; /* by any of the tables' files, as in dadl_table */
+    bool stood_in;     /* whether `stand_in` was called */
 } dadl_inputs;
 
 /* Leaves notes on what was read and made of it, and warns of what looks amiss.  With the options

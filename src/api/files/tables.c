@@ -55,6 +55,7 @@ static dadl_read_options reading(dadl_context *cx, const dadl_options *options,
         .keep = o.keep,
         .domain = o.domain,
         .group = o.group,
+        .pairs = o.pairs,
         .weight = o.weight,
         .transpose = o.transpose != NULL,
         .compressed = true,
@@ -102,7 +103,7 @@ static dadl_table read_whole(dadl_context *cx, const dadl_options *given, const 
 {
     const dadl_read_options options = reading(cx, given, frame, purpose);
     const dadl_table table = dadl_read_table(cx, frame->name, &options);
-    if (!purpose.model && !purpose.is_target && !table.labels) {
+    if (!purpose.model && !purpose.is_target && !purpose.correcting && !table.labels) {
         dadl_fail(cx,
                   "%s: has no labels, which a source needs; name their column 'label', or point to "
                   "them with " DADL_OPTION("label") " or " DADL_OPTION("label-file"),

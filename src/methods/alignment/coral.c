@@ -6,7 +6,8 @@
  *
  * which gives the source the target's covariance as the ridge tends to zero.  A linear support
  * vector machine is trained on these rows and on any labelled target rows.  The roots are applied
- * through the principal directions, so wide rows need no features-by-features matrix.
+ * through the principal directions, so wide rows need no features-by-features matrix.  The
+ * inverse, with the first source for Cs, corrects the target.
  *
  * Departures: several sources are each aligned to the target.  A target with too few rows to have a
  * covariance leaves the sources as they are.  We follow the paper, not the program in circulation,
@@ -17,6 +18,11 @@
 #include "solvers/pca.h"
 
 #include <math.h>
+
+typedef struct {
+    dadl_mapped mapped;
+    dadl_spectrum *covariances; /* of each domain; NULL in an old model */
+} state;
 
 static dadl_spectrum covariance(dadl_context *cx, const dadl_domain *domain)
 {
@@ -45,24 +51,69 @@ static gsl_matrix *times_power(dadl_context *cx, const gsl_matrix *x, dadl_spect
     return result;
 }
 
+/* Rows of one domain, with the covariance of another. */
+static gsl_matrix *moved(dadl_context *cx, const dadl_model *model, size_t from, size_t to,
+                         const gsl_matrix *x)
+{
+    const dadl_spectrum *c = ((const state *)model->state)->covariances;
+    const double ridge = dadl_real(cx, model, "ridge");
+    if (!c || from == to || c[model->sources].vectors->size1 == 0) {
+        return dadl_copy(cx, x);
+    }
+    return times_power(cx, times_power(cx, x, c[from], ridge, -0.5), c[to], ridge, 0.5);
+}
+
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
-    const double ridge = dadl_real(cx, model, "ridge");
-    const dadl_spectrum target = covariance(cx, dadl_target(problem));
+    state *s = model->state;
+    s->covariances = DADL_NEW(cx, dadl_spectrum, problem->sources + 1);
+    for (size_t d = 0; d <= problem->sources; d++) {
+        s->covariances[d] = covariance(cx, &problem->domains[d]);
+    }
     const dadl_domain labelled = dadl_pool_all(cx, problem);
     const gsl_matrix *aligned = dadl_copy(cx, labelled.x);
-    size_t first = 0;
-    for (size_t d = 0; d < problem->sources && target.vectors->size1 > 0; d++) {
-        const dadl_mark mark = dadl_enter(cx);
-        const dadl_domain *source = &problem->domains[d];
-        const gsl_matrix *white = times_power(cx, source->x, covariance(cx, source), ridge, -0.5);
-        dadl_assign(cx, dadl_rows(cx, aligned, first, white->size1),
-                    times_power(cx, white, target, ridge, 0.5));
-        first += white->size1;
-        dadl_leave(cx, mark);
+    const dadl_mark mark = dadl_enter(cx);
+    for (size_t d = 0, first = 0; d < problem->sources; d++, dadl_leave(cx, mark)) {
+        const gsl_matrix *x = moved(cx, model, d, problem->sources, problem->domains[d].x);
+        dadl_assign(cx, dadl_rows(cx, aligned, first, x->size1), x);
+        first += x->size1;
     }
     dadl_end_with_learner(model,
                           dadl_fit_learner(cx, model, rng, (dadl_domain){aligned, labelled.y}));
+}
+
+static void archive(const dadl_archive *a, dadl_model *model)
+{
+    state *s = model->state;
+    dadl_archive_mapped(a, model, &s->mapped);
+    if (!dadl_archive_has(a, "directions_0", s->covariances)) {
+        return;
+    }
+    DADL_ARCHIVE_ROOM(a, s->covariances, model->sources + 1);
+    for (size_t d = 0; d <= model->sources; d++) {
+        const dadl_archive own = dadl_numbered_section(a, d);
+        const gsl_matrix *vectors = s->covariances[d].vectors;
+        dadl_archive_matrix(&own, "directions", &vectors);
+        const gsl_matrix *values =
+            a->reading ? NULL : dadl_matrix_of(a->cx, 1, vectors->size1, s->covariances[d].values);
+        dadl_archive_shaped(&own, "variances", &values, 1, vectors->size1);
+        if (a->reading) {
+            s->covariances[d] = (dadl_spectrum){(gsl_matrix *)vectors, values->data};
+        }
+    }
+}
+
+static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
+                         const gsl_matrix *x)
+{
+    return dadl_mapped_score(cx, model, domain, moved(cx, model, domain, model->sources, x));
+}
+
+static gsl_matrix *correct(dadl_context *cx, const dadl_model *model, size_t domain,
+                           const gsl_matrix *x)
+{
+    dadl_require_map(cx, ((const state *)model->state)->covariances);
+    return moved(cx, model, domain, 0, x);
 }
 
 static const dadl_parameter parameters[] = {
@@ -81,5 +132,8 @@ const dadl_method dadl_method_coral = {
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
     .fit = fit,
-    DADL_LEARNER_METHOD,
+    .state_size = sizeof(state),
+    .archive = archive,
+    .score = score,
+    .correct = correct,
 };

@@ -18,6 +18,7 @@
 #include "core/labels.h"
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "features/preprocess.h"
 #include "model/method.h"
 #include "solvers/lasso.h"
 #include "solvers/odl.h"
@@ -141,7 +142,8 @@ void dadl_dlc_archive(const dadl_archive *a, dadl_model *model)
     dadl_dlc *dlc = model->state;
     dlc->classes = model->classes;
     dadl_archive_shaped(a, "atoms", &dlc->atoms,
-                        model->classes * dadl_integer(a->cx, model, "atoms"), model->widths[0] + 1);
+                        model->classes * dadl_integer(a->cx, model, "atoms"),
+                        (model->variable ? DADL_VARIABLE_COLUMNS : model->widths[0]) + 1);
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
