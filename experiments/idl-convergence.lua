@@ -9,8 +9,8 @@ end
 
 return {
   title = "How IDL converges, and what its parts are worth",
-  about = "In the first part the stopping rule is ignored, and a ring marks the round that it "
-    .. "would keep. 'supportive' is the share of the rows selected so far whose class is right. A "
+  about = "In the first part the stopping rule is ignored, and a ring marks the last round "
+    .. "that raises rho by the margin. 'supportive' is the share of the rows selected so far whose class is right. A "
     .. "curve ends when the target has no rows left.",
   chosen = "idl's defaults, as in idl-objects, with one thing changed at a time.",
   dataset = "office-caltech-gong",
@@ -21,7 +21,7 @@ return {
       name = "rounds",
       title = "Round by round",
       tasks = four,
-      methods = recipes.histograms { { "idl", stopping = false, rounds = 10 } },
+      methods = recipes.histograms { { "idl", stopping = false, spreading = false, rounds = 10 } },
       measures = { "accuracy_by_round", "rho", "supportive_by_round", "kept" },
     },
     sweep("q", "Q, the rows a class selects in a round", "supportive", { 2, 8, 32 }, "Q"),
@@ -37,6 +37,7 @@ return {
         { "idl", as = "no-weighting", weighting = false },
         { "idl", as = "no-balance", balance = false },
         { "idl", as = "no-margin", margin = 0 },
+        { "idl", as = "no-spreading", spreading = false },
         { "idl", as = "no-stopping", stopping = false },
       },
       compare = { { "idl", "no-weighting" }, { "idl", "no-balance" }, { "idl", "no-stopping" } },

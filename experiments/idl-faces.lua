@@ -22,7 +22,7 @@ return {
     "jda",
     "dlc",
     "idl",
-    { "idl", as = "idl-no-margin", margin = 0 },
+    { "idl", as = "idl-no-margin", margin = 0, spreading = false },
     { "idl", as = "idl-forced", stopping = false, rounds = 3 },
     "bridge",
   },

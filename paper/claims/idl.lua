@@ -33,7 +33,7 @@ return {
       return true
     end)
     return rising == #k.tasks(ROUNDS),
-      "Up to the stop, rho rises in every round on %d of %d tasks. "
+      "Up to the paper's stop, rho rises in every round on %d of %d tasks. "
       .. "That is the stopping rule's doing: left to run, it falls again.", rising, #k.tasks(ROUNDS)
   end },
   { "Supportive samples are classified well.", function()

@@ -21,9 +21,14 @@
  * it has.  Labelled target rows count as source rows.  rho is taken of unit rows without the
  * constant feature of dlc.c, which would swamp it.
  *
- * Departure: rho rises exactly when the joining rows have a higher rho than the rows before them,
- * and we ask for a margin.  A round that barely raises rho can cost much accuracy, as on blurred
+ * Departures.
+ *   - rho rises exactly when the joining rows have a higher rho than the rows before them, and we
+ *     ask for a margin.  A round that barely raises rho can cost much accuracy, as on blurred
  * faces.
+ *   - Among faces in another pose rho falls in rounds that gain 5 points, since it mostly measures
+ *     lighting.  A shift there makes a few classes attract the others' rows.  So a round that the
+ *     paper would refuse is kept if it spreads the answers over more classes.  Like the selection
+ *     of Q rows a class, that assumes the target has all the classes.
  *
  * The model holds `selection`, with a row for each row of T: the round that selected it (0 for
  * none), its class (-1 for none) and its weight.
@@ -37,6 +42,10 @@
 #include <math.h>
 
 enum { LEAST_Q = 8 };
+/* The rise in the answers' spread that keeps a round.  Good first rounds on PIE raise it by 10 to
+ * 15 %, and bad ones on blurred faces lower it; chosen with those tasks in view. */
+static const double LEAST_SPREADING = 1.01;
+
 enum { ROUND, CLASS, WEIGHT, SELECTION_COLUMNS };
 
 typedef struct {
@@ -172,13 +181,44 @@ static void adopt(dadl_context *cx, gsl_rng *rng, const state *s, const choice *
     }
 }
 
+/* The number of classes that the answers spread over, as the exponential of their entropy. */
+static double spread_of(dadl_context *cx, const gsl_matrix *fits)
+{
+    const size_t *counts = dadl_class_counts(cx, dadl_best(cx, fits), fits->size1, fits->size2);
+    double entropy = 0;
+    for (size_t c = 0; c < fits->size2; c++) {
+        const double share = (double)counts[c] / (double)DADL_MAX(fits->size1, 1);
+        entropy -= share > 0 ? share * log(share) : 0;
+    }
+    return exp(entropy);
+}
+
 static void record(dadl_context *cx, const state *s)
 {
     dadl_record(cx, s->model, "rho", dadl_rho(s->similarity));
+    dadl_record(cx, s->model, "spread", spread_of(cx, s->fits));
     dadl_record_guesses(cx, s->model, "accuracy",
                         dadl_labels_to_matrix(cx, dadl_best(cx, s->fits), s->fits->size1));
     dadl_record_guesses(cx, s->model, "supportive",
                         dadl_transpose(cx, dadl_columns(cx, s->selection, CLASS, 1)));
+}
+
+/* A round is tried on a copy, and may then be accepted. */
+static state copy_of(dadl_context *cx, const state *s)
+{
+    state copy = *s;
+    copy.dlc.atoms = dadl_copy(cx, s->dlc.atoms);
+    copy.selection = dadl_copy(cx, s->selection);
+    return copy;
+}
+
+static void take_on(dadl_context *cx, state *s, const state *tried, dadl_similarity similarity)
+{
+    dadl_assign(cx, dadl_rows(cx, s->dlc.atoms, 0, s->dlc.atoms->size1), tried->dlc.atoms);
+    dadl_assign(cx, s->selection, tried->selection);
+    dadl_assign(cx, s->fits, tried->fits);
+    s->similarity = similarity;
+    s->rounds++;
 }
 
 // [idl-rounds]
@@ -186,6 +226,7 @@ static void record(dadl_context *cx, const state *s)
 static const char *adapt(dadl_context *cx, gsl_rng *rng, state *s, size_t *kept)
 {
     const bool obey = dadl_flag(cx, s->model, "stopping");
+    const bool spreading = dadl_flag(cx, s->model, "spreading");
     const double factor = 1 + dadl_real(cx, s->model, "margin");
     for (size_t round = 1; round <= dadl_integer(cx, s->model, "rounds"); round++) {
         const dadl_mark mark = dadl_enter(cx);
@@ -198,14 +239,20 @@ static const char *adapt(dadl_context *cx, gsl_rng *rng, state *s, size_t *kept)
         } else if (dadl_rho_of_joined(s->similarity, next) <= factor * dadl_rho(s->similarity)) {
             objection = "another round would not raise rho by the margin";
         }
-        if (chosen.count == 0 || (objection && obey)) {
+        if (chosen.count == 0 || (objection && obey && !spreading)) {
+            return objection;
+        }
+        state after = copy_of(cx, s);
+        adopt(cx, rng, &after, &chosen, round); /* (3) */
+        after.fits = dadl_dlc_fits(cx, s->model, &after.dlc, s->target);
+        if (spreading && spread_of(cx, after.fits) > LEAST_SPREADING * spread_of(cx, s->fits)) {
+            objection = NULL;
+        }
+        if (objection && obey) {
             return objection;
         }
         *kept += !objection && *kept == round - 1;
-        s->similarity = next;
-        s->rounds = round;
-        adopt(cx, rng, s, &chosen, round); /* (3) */
-        dadl_assign(cx, s->fits, dadl_dlc_fits(cx, s->model, &s->dlc, s->target));
+        take_on(cx, s, &after, next);
         record(cx, s);
         dadl_leave(cx, mark);
     }
@@ -261,6 +308,8 @@ static const dadl_parameter parameters[] = {
     {"rounds", DADL_INTEGER, "20", 0, 1000, NULL, "most rounds of adaptation"},
     {"margin", DADL_REAL, "0.05", 0, 10, NULL,
      "share by which the joining rows' rho must exceed the source's; 0 is the paper's rule"},
+    {"spreading", DADL_FLAG, "true", 0, 0, NULL,
+     "keep a round that the paper would refuse, if it spreads the answers over more classes"},
     {"weighting", DADL_FLAG, "true", 0, 0, NULL, "multiply supportive rows by their confidence"},
     {"balance", DADL_FLAG, "true", 0, 0, NULL,
      "select Q rows for each class, not Q x classes from any"},

@@ -221,7 +221,7 @@ static double rise(const gsl_matrix *rho, size_t round)
 
 CASE(idl, the_first_round_that_misses_the_margin_ends_the_kept_ones)
 {
-    const char *settings = "supportive=3 weighting=false stopping=false rounds=3";
+    const char *settings = "supportive=3 weighting=false stopping=false spreading=false rounds=3";
     size_t recoveries = 0;
     for (int trial = 0; trial < 8; trial++) {
         const toy t = shifted(cx, rng);
@@ -235,6 +235,26 @@ CASE(idl, the_first_round_that_misses_the_margin_ends_the_kept_ones)
         }
     }
     cr_assert_gt(recoveries, 0, "no later round passed a margin that the first had missed");
+}
+
+CASE(idl, a_round_that_rho_refuses_is_kept_only_if_it_spreads_the_answers)
+{
+    size_t rounds = 0;
+    for (int trial = 0; trial < 4; trial++) {
+        const toy t = shifted(cx, rng);
+        const dadl_model *strict =
+            trained(cx, "idl", "supportive=3 margin=10 spreading=false", &t.problem);
+        cr_assert_eq(part(cx, strict, "trace_spread")->size1, 1);
+        const gsl_matrix *spread =
+            part(cx, trained(cx, "idl", "supportive=3 margin=10", &t.problem), "trace_spread");
+        const gsl_matrix *forced =
+            part(cx, trained(cx, "idl", "supportive=3 stopping=false", &t.problem), "trace_spread");
+        for (size_t k = 1; k <= spread->size1; k++) {
+            cr_assert_eq(forced->data[k] > 1.01 * forced->data[k - 1], k < spread->size1);
+        }
+        rounds += spread->size1 - 1;
+    }
+    cr_assert_gt(rounds, 0);
 }
 
 CASE(idl, one_class_without_candidates_stops_all)
