@@ -184,13 +184,14 @@ void dadl_find_sentinels(dadl_context *cx, const double *cells, size_t count, bo
     }
     dadl_no_sentinels(limits);
     range r = {-low.top.value, high.top.value, .mostly_zeros = sparse || 2 * zeros > values};
-    if (!(r.low < r.high)) {
+    if (values == 0 || (r.low == r.high && dadl_is_code(r.low))) {
         return;
     }
     /* Most columns end in nothing suspect, and need no sorting. */
     const double step = (r.high - r.low) / (2 * MOST_A_SIDE);
+    const bool few_counts = high.next == floor(high.next) && r.high < DADL_FAR * LEAST_DISTINCT;
     if (looks_like_code(high.top) || looks_like_code((tally){r.low, low.top.cells}) ||
-        (high.top.cells >= RECURS && r.high - high.next > step) ||
+        (high.top.cells >= RECURS && !few_counts && r.high - high.next > step) ||
         (low.top.cells >= RECURS && r.low != 0 &&
          (-low.next - r.low > step || (r.low < 0 && low.next <= 0)))) {
         const dadl_mark mark = dadl_enter(cx);

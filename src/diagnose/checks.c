@@ -5,6 +5,7 @@
 #include "core/wording.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -239,6 +240,39 @@ static void refuse_placeholder(dadl_context *cx, const dadl_dataset *data)
                       target->path, counts[c], dadl_counted(cx, dadl_table_rows(target), "row"),
                       name, name);
         }
+    }
+}
+
+/* A spreadsheet's last row may sum up the others, and say so in a column of names.  The reader
+ * passes over it only if it holds their sums. */
+static bool ends_in_totals(const dadl_table *table)
+{
+    static const char TOTALS[] = "?(grand )@(total?(s)|sum|mean|average)?(:)";
+    const size_t last = dadl_table_rows(table) - 1;
+    if (table->ids && fnmatch(TOTALS, table->ids[last], FNM_EXTMATCH | FNM_CASEFOLD) == 0) {
+        return true;
+    }
+    for (size_t j = 0; table->levels && j < table->x->size2; j++) {
+        const double cell = DADL_AT(table->x, last, j);
+        if (table->levels[j].count && !isnan(cell) &&
+            fnmatch(TOTALS, table->levels[j].texts[(size_t)cell], FNM_EXTMATCH | FNM_CASEFOLD) ==
+                0) {
+            size_t i = 0;
+            while (DADL_AT(table->x, i, j) != cell) {
+                i++;
+            }
+            return i == last;
+        }
+    }
+    return false;
+}
+
+void dadl_check_table(dadl_context *cx, const dadl_table *table)
+{
+    if (dadl_table_rows(table) > 1 && ends_in_totals(table)) {
+        dadl_note(
+            cx, "totals", table->path,
+            "the last row looks like totals, but was read as a sample; remove it if it is none");
     }
 }
 

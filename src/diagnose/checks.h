@@ -4,6 +4,9 @@
 
 #include "data/dataset.h"
 
+/* Of a table as it was read. */
+void dadl_check_table(dadl_context *cx, const dadl_table *table);
+
 /* Warns of each, for the sources and one target.  Unless the user has stated what marks an
  * unlabelled row, fails if a label that no source has covers most of the target. */
 void dadl_check_dataset(dadl_context *cx, const dadl_dataset *data, bool marks_stated);

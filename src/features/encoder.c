@@ -52,7 +52,7 @@ typedef struct {
     size_t sentinel_count;
 } findings;
 
-static bool is_sentinel(const dadl_recipe *recipe, size_t j, double value, findings *seen)
+static inline bool is_sentinel(const dadl_recipe *recipe, size_t j, double value, findings *seen)
 {
     if (!recipe->limits || !dadl_is_sentinel(recipe->limits->data + j * DADL_LIMITS, value)) {
         return false;

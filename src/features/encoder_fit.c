@@ -6,7 +6,6 @@
 #include "features/encoder_column.h"
 #include "features/encoder_entries.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,8 +13,10 @@ enum {
     /* A note lists this many columns, and counts the rest. */
     MOST_LISTED = 8,
     /* A table has a few ids, dates and recodings.  More columns of one pattern are measurements, as
-     * of markers that are fixed in each species, or of ranks. */
+       of markers that are fixed in each species, or of ranks.  But a label may be spread over a
+       column for each class. */
     MOST_LEAKS = 4,
+    MOST_SPREAD = 20,
     /* Columns are copied out this many at a time, so that a row's cache line is read once. */
     BLOCK = 8,
 };
@@ -106,13 +107,14 @@ static void plan_columns(dadl_context *cx, account *a, bool sentinels)
         leaks[count] = a->plans[j].leak;
         count += leaks[count] != NULL;
     }
+    const size_t most = DADL_MAX(MOST_LEAKS, a->pool.classes <= MOST_SPREAD ? a->pool.classes : 0);
     /* Columns that are all there is were chosen as features. */
     for (dadl_column_plan *plan = a->plans; plan < a->plans + a->width; plan++) {
         size_t alike = 0;
-        for (size_t k = 0; plan->leak && k < count && alike <= MOST_LEAKS; k++) {
+        for (size_t k = 0; plan->leak && k < count && alike <= most; k++) {
             alike += leaks[k] == plan->leak;
         }
-        if (plan->leak && sound && alike <= MOST_LEAKS) {
+        if (plan->leak && sound && alike <= most) {
             plan->left_out = dadl_unless_used(cx, plan->leak);
         }
         a->numeric += !plan->left_out && plan->values.count == 0;
@@ -285,47 +287,6 @@ static void fit_like(dadl_context *cx, const fitting *job, const size_t *members
     }
 }
 
-/* Methods take features of one width for the same features, which here would be an accident. */
-static void note_equal_widths(dadl_context *cx, const dadl_recipe *recipes,
-                              const dadl_table *tables, size_t count)
-{
-    const dadl_table *target = &tables[count - 1];
-    const gsl_matrix *theirs = recipes[count - 1].fills;
-    for (size_t d = 0; theirs && d + 1 < count; d++) {
-        const gsl_matrix *ours = recipes[d].fills;
-        if (ours && ours->size2 == theirs->size2 && !are_like(cx, &tables[d], target)) {
-            dadl_note(cx, "by-position", NULL,
-                      "%s and %s have unlike columns that make equally many features, which "
-                      "are taken by position; give like columns the same names",
-                      tables[d].path, target->path);
-            return;
-        }
-    }
-}
-
-/* A spreadsheet's last row may sum the others, and say so in a column of names. */
-static bool ends_in_totals(const dadl_table *table)
-{
-    static const char TOTALS[] = "?(grand )@(total?(s)|sum|mean|average)?(:)";
-    const size_t last = dadl_table_rows(table) - 1;
-    if (table->ids && fnmatch(TOTALS, table->ids[last], FNM_EXTMATCH | FNM_CASEFOLD) == 0) {
-        return true;
-    }
-    for (size_t j = 0; table->levels && j < table->x->size2; j++) {
-        const double cell = DADL_AT(table->x, last, j);
-        if (table->levels[j].count && !isnan(cell) &&
-            fnmatch(TOTALS, table->levels[j].texts[(size_t)cell], FNM_EXTMATCH | FNM_CASEFOLD) ==
-                0) {
-            size_t i = 0;
-            while (DADL_AT(table->x, i, j) != cell) {
-                i++;
-            }
-            return i == last;
-        }
-    }
-    return false;
-}
-
 const dadl_encoder *dadl_fit_encoder(dadl_context *cx, const dadl_table *tables, size_t count,
                                      dadl_encoder_options options)
 {
@@ -336,11 +297,6 @@ const dadl_encoder *dadl_fit_encoder(dadl_context *cx, const dadl_table *tables,
         recipes[d].layout = dadl_layout_of(&tables[d]);
         recipes[d].layout.missing =
             tables[d].missing && *tables[d].missing ? tables[d].missing : NULL;
-        if (dadl_table_rows(&tables[d]) > 1 && ends_in_totals(&tables[d])) {
-            dadl_note(cx, "totals", tables[d].path,
-                      "the last row looks like totals, but was read as a "
-                      "sample; remove it if it is none");
-        }
     }
     fitting job = {tables, count, options, .recipes = recipes};
     job.used.texts = options.use ? dadl_split(cx, options.use, ',', &job.used.count) : NULL;
@@ -366,7 +322,6 @@ const dadl_encoder *dadl_fit_encoder(dadl_context *cx, const dadl_table *tables,
                       tables->path, job.used.texts[k]);
         }
     }
-    note_equal_widths(cx, recipes, tables, count);
     const dadl_encoder *encoder = &(dadl_encoder){recipes, count};
     dadl_archive_encoder(&copy, &encoder, count);
     copy.reading = true;

@@ -4,7 +4,7 @@
  * a measurement does not do:
  *
  *     it is one value for each class, without exception;
- *     it tells the sources' classes by itself, and is the same throughout a target;
+ *     it tells a class of the sources by itself, and is the same throughout a target;
  *     it follows the order of the rows, in equal steps, in every file, or on into the target;
  *     its whole numbers avoid each other, where random ones would collide.
  *
@@ -24,7 +24,8 @@
 enum {
     ODDS = 1000,      /* against chance making a pattern in any column of a table */
     ENOUGH_ROWS = 10, /* for a table to show an order, or that a column is constant in it */
-    ROWS_A_SLIP = 20, /* one row in so many may be out of order, or of the wrong class */
+    ROWS_A_SLIP = 20, /* one row in so many may be an exception, or out of order */
+    FEWER = 3,        /* to tell something is to make this many times fewer errors than a guess */
     ROWS_AN_ID =
         20, /* with more rows for each, the values under a name such as type_id are kinds */
     RISING_ROWS = 30, /* of whole numbers in unequal steps, which a small sorted table has too */
@@ -151,9 +152,11 @@ const char *dadl_names_the_rows(dadl_context *cx, const dadl_column *c)
           (is_like("@(time|day|week|month|year)", c->name) && target_lies_beyond(c))))) {
         return "dates the rows";
     }
-    const bool person =
-        is_like("@(patient|subject|participant|donor|mrn)?(?([-_. ])@(id|no|nr|number))", c->name);
-    const bool id = person || strcasecmp(word, "id") == 0;
+    const bool person = is_like("@(patient|subject|participant|person|donor|animal|mouse|mrn|pid)?("
+                                "?([-_. ])@(id|no|nr|num|number|code))",
+                                c->name);
+    const bool id = person || strcasecmp(word, "id") == 0 ||
+                    is_like("@(case|record|sample)?([-_. ])@(id|no|nr|num|number)", c->name);
     const stretch s = largest_source(c);
     if (!(id || is_like("@(index|idx|row|sample|no?(.)|[#])", c->name)) || !are_whole(s)) {
         return NULL;
@@ -258,6 +261,7 @@ static bool awaits_outcome(dadl_context *cx, const dadl_column *c)
     double *x = DADL_NEW(cx, double, p->starts[p->sources]);
     double *y = DADL_NEW(cx, double, p->starts[p->sources]);
     size_t *counts = DADL_NEW(cx, size_t, p->classes);
+    size_t *differ = DADL_NEW(cx, size_t, p->classes);
     size_t rows = 0;
     size_t most = 0;
     size_t others = 0;
@@ -266,15 +270,24 @@ static bool awaits_outcome(dadl_context *cx, const dadl_column *c)
             x[rows] = c->cells[i];
             y[rows++] = p->y[i];
             others += c->cells[i] != constant;
+            differ[(size_t)p->y[i]] += c->cells[i] != constant;
             counts[(size_t)p->y[i]]++;
             most = DADL_MAX(most, counts[(size_t)p->y[i]]);
         }
     }
-    /* Two classes of one size may slip in one row in ROWS_A_SLIP. */
+    /* Either the class tells whether a row has another value, or the value tells the class. */
+    size_t exceptions = 0;
+    for (size_t k = 0; k < p->classes; k++) {
+        exceptions += DADL_MIN(differ[k], counts[k] - differ[k]);
+    }
+    const size_t rarer = DADL_MIN(others, rows - others);
+    if (rows >= ENOUGH_ROWS * p->classes && (double)rarer > evidence_needed(c) &&
+        ROWS_A_SLIP * exceptions <= rarer) {
+        return true;
+    }
     const size_t blind = rows - most; /* the errors of always naming the largest class */
-    const size_t allowed = 2 * blind / ROWS_A_SLIP;
-    return (double)blind > evidence_needed(c) && others + allowed >= blind &&
-           errors_by_value(cx, p, x, y, rows) <= allowed;
+    return (double)blind > evidence_needed(c) && others + blind / FEWER >= blind &&
+           errors_by_value(cx, p, x, y, rows) <= blind / FEWER;
 }
 
 /* ---- Counters ---- */
@@ -285,10 +298,15 @@ static order order_of(const dadl_column *c, stretch s)
 {
     size_t moves[2] = {0};
     bool even = true;
+    size_t run = 1; /* rows with each number, as a patient has */
+    while (run < s.rows && s.cells[run] == s.cells[0]) {
+        run++;
+    }
+    const double first = run == 1 && s.rows > 1 ? s.cells[1] - s.cells[0] : 1;
     for (size_t i = 1; i < s.rows; i++) {
         const double step = s.cells[i] - s.cells[i - 1];
         moves[step > 0] += step > 0 || step < 0;
-        even = even && fabs(step - (s.cells[1] - s.cells[0])) < 1e-6 * fabs(step);
+        even = even && fabs(step - (i % run ? 0 : first)) < 1e-6 * fabs(first);
         if (DADL_MIN(moves[0], moves[1]) * ROWS_A_SLIP > s.rows) {
             return UNORDERED;
         }
@@ -335,7 +353,8 @@ static bool were_handed_out(dadl_context *cx, const dadl_column *c)
     for (size_t i = 0; i < s.rows; i++) {
         middle += 4 * fabs(s.cells[i] - (all.low + all.high) / 2) < numbers;
     }
-    return 4 * middle > all.values && (double)count_distinct(cx, s) > least;
+    return 4 * middle > all.values && 4 * middle < 3 * all.values &&
+           (double)count_distinct(cx, s) > least;
 }
 
 const char *dadl_unless_used(dadl_context *cx, const char *reason)

@@ -221,6 +221,9 @@ static dadl_table *encode_all(dadl_context *cx, const dadl_given *given,
     tables[count] = dadl_table_pick_rows(cx, &tables[count - 1], NULL, 0);
     dadl_log *decisions = dadl_log_new(cx);
     dadl_log *outer = dadl_listen(cx, decisions);
+    for (size_t d = 0; d < count; d++) {
+        dadl_check_table(cx, &tables[d]);
+    }
     *encoder = dadl_fit_encoder(
         cx, tables, count + !given->targets,
         (dadl_encoder_options){given->sources, options->use, drops_outliers(cx, options)});

@@ -77,6 +77,8 @@ CASE(sentinels, measurements_are_none_but_a_later_code_is)
         cr_expect_eq(misjudged(cx, rng, (kind)(trial % KINDS), NULL, 0, limits), 0, "%zu", trial);
         cr_expect(dadl_is_sentinel(limits, -9999) && !dadl_is_sentinel(limits, -9123));
     }
+    dadl_find_sentinels(cx, (double[]){3, 3, 3}, 3, false, limits);
+    cr_expect(dadl_is_sentinel(limits, -9999) && !dadl_is_sentinel(limits, 4));
     misjudged(cx, rng, PRESSURES, NULL, 0, limits);
     cr_expect(!dadl_is_sentinel(limits, 999) && dadl_is_sentinel(limits, 9999));
 }

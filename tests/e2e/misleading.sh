@@ -111,6 +111,14 @@ test_weights_decide_between_rows_that_disagree() {
     done
 }
 
+test_a_row_of_means_and_unlike_columns_are_named() {
+    printf 'label,k,a\nx,yes,1\ny,no,2\nx,yes,3\n,Mean,2\n' >s.csv
+    printf 'b,c,d,e\n1,2,3,5\n4,1,2,2\n' >t.csv
+    "$DADL" fit -m logistic -s s.csv -t t.csv -o m.mat 2>err
+    contains err "s.csv: the last row looks like totals"
+    contains err "matches them by position"
+}
+
 test_a_placeholder_that_is_also_a_class_is_named() {
     small_files
     sed -i 's/^apple,/0,/' s.csv t.csv

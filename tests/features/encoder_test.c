@@ -173,18 +173,11 @@ CASE(encoder, dates_are_left_out_however_they_are_spelt)
     cr_assert(says(f.log, "'seen': dates the rows"));
 }
 
-CASE(encoder, a_last_row_of_means_gets_a_notice)
-{
-    cr_assert(says(fit(cx, "k,a\nyes,1\nno,2\nyes,3\nMean,2|k,a\nyes,1", NULL).log, "totals"));
-}
-
 CASE(encoder, unlike_features_are_encoded_apart)
 {
     const fitted f = fit(cx, "a,k\n1,x\n2,y|m,b\nu,3\nv,4\nw,", NULL);
     ASSERT_CLOSE(encoded(cx, &f, 0), MATRIX(2, 3, 1, 1, 0, 2, 0, 1), 0);
     ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(3, 4, 1, 0, 0, 3, 0, 1, 0, 4, 0, 0, 1, 3.5), 0);
-    cr_assert(!says(f.log, "by position"));
-    cr_assert(says(fit(cx, "a,k\n1,x\n2,y|b,c,d\n1,2,3", NULL).log, "by position"));
 }
 
 CASE(encoder, the_model_remembers_how_a_file_without_a_header_was_read)

@@ -46,12 +46,14 @@ static const char *verdict(dadl_context *cx, gsl_rng *rng, const char *name, mak
 
 MAKER(recoded, 7 - 2 * y)
 MAKER(unfilled, d ? 0 : y ^ (i % 40 == 0))
+MAKER(noisy, d ? -1 : (double)(y ^ (i % 10 == 0)))
+MAKER(thrice, floor((double)i / 3))
 MAKER(stay, d || !y ? 0 : 1 + gsl_ran_exponential(rng, 5))
 MAKER(restarting, i)
 MAKER(seconds, 0.25 * (double)i)
 MAKER(shuffled, (i * 37) % ROWS + 500)
 MAKER(serial, i *i + 1000)
-MAKER(visits, floor((double)(d * ROWS + i) / 5))
+MAKER(visits, floor((double)(d *ROWS + i) / 5))
 MAKER(twice, ((i * 37) % ROWS) >> 1U)
 MAKER(clock_time, 1.7e9 + 1000 * ((double)(d * ROWS + i) + gsl_rng_uniform(rng)))
 MAKER(calendar, 20240101 + 100 * gsl_rng_uniform_int(rng, 12) + gsl_rng_uniform_int(rng, 28))
@@ -59,7 +61,7 @@ MAKER(strangers, 2 * (i % 4) + d)
 
 MAKER(separating, 10 * (double)y + gsl_ran_gaussian(rng, 1))
 MAKER(nearly_label, y ^ (i % 40 == 0))
-MAKER(sorted_ages, 20 + (d ? gsl_rng_uniform_int(rng, 30) : i >> 2U))
+MAKER(sorted_ages, 20 + (d ? gsl_rng_uniform_int(rng, 28) : (i * i) >> 9U))
 MAKER(sorted_reals, (double)i + gsl_rng_uniform(rng))
 MAKER(offset, 1000 * d + gsl_rng_uniform_int(rng, 300))
 MAKER(dead_sensor, d ? 0 : (double)y + gsl_ran_gaussian(rng, 1))
@@ -73,6 +75,7 @@ CASE(leaks, each_kind_is_left_out_and_named_unless_asked_for)
         const char *reason;
     } cases[] = {
         {"v", recoded, "copies the label"},        {"v", unfilled, "constant in the target"},
+        {"v", noisy, "constant in the target"},    {"v", thrice, "counts the rows"},
         {"v", stay, "constant in the target"},     {"v", restarting, "counts the rows"},
         {"v", seconds, "counts the rows"},         {"v", shuffled, "counts the rows"},
         {"v", serial, "counts the rows"},          {"v", visits, "counts the rows"},
@@ -120,6 +123,20 @@ CASE(leaks, few_rows_or_many_markers_prove_no_copy)
     cr_expect_eq(lost_among_many(cx, rng, 30, 1), 0);
     cr_expect_eq(lost_among_many(cx, rng, 100, 1), 1);
     cr_expect_eq(lost_among_many(cx, rng, 100, 30), 0);
+}
+
+CASE(leaks, a_label_spread_over_columns_that_the_target_has_yet_to_fill)
+{
+    dadl_table pair[] = {
+        {dadl_zeros(cx, ROWS, 7), .labels = DADL_NEW(cx, const char *, ROWS), .path = "s"},
+        {dadl_zeros(cx, ROWS, 7), .path = "t"}};
+    for (size_t i = 0; i < ROWS; i++) {
+        pair[0].labels[i] = dadl_format(cx, "%zu", i % 6);
+        DADL_AT(pair[0].x, i, i % 6) = 1;
+        DADL_AT(pair[0].x, i, 6) = DADL_AT(pair[1].x, i, 6) = gsl_rng_uniform(rng);
+    }
+    const dadl_encoder *e = dadl_fit_encoder(cx, pair, 2, (dadl_encoder_options){1});
+    ASSERT_CLOSE(dadl_encode(cx, e, 0, pair).x, dadl_columns(cx, pair[0].x, 6, 1), 0);
 }
 
 CASE(leaks, a_copy_of_a_response_goes_but_its_cause_stays)
