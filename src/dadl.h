@@ -354,6 +354,74 @@ dadl_status dadl_novelty(dadl_classifier *classifier, dadl_frame *frame, double 
 dadl_status dadl_suggest_rows(dadl_classifier *classifier, dadl_frame *frame, size_t most,
                               const size_t **rows, size_t *count);
 
+/* ---- Validating and explaining ----
+ *
+ * Results last until the next call.  docs/validate.md says how each figure is found. */
+
+typedef struct {
+    const char *domain;                /* NULL for the mean */
+    size_t rows, labels;               /* that were scored; that the fit was shown */
+    const char *excuse;                /* why its figures are all NaN; or NULL */
+    const dadl_figure *score;          /* the one of the option "metric" */
+    const dadl_figure *const *figures; /* ended by NULL */
+
+    /* The recall at false positive rates that step evenly from 0 to 1; and for each part of the
+     * rows, the mean probability and how often it came true.  Without an AUC there are no points.
+     */
+    size_t roc_points, calibration_points;
+    const double *recalls, *stated, *observed;
+} dadl_domain_result;
+
+typedef struct {
+    const char *method;
+    int adapted;
+    const dadl_domain_result *const *domains; /* ended by NULL */
+    const dadl_domain_result *mean;
+    const dadl_figure *lead; /* the first method's score less this one's, paired by domain */
+
+    /* For each row of the frame, its class; and the positive class's probability, or else the
+     * confidence, or the predicted value.  They are NULL and NaN where it was not scored. */
+    const char *const *classes;
+    const double *values;
+} dadl_method_result;
+
+typedef struct {
+    size_t rows;
+    const char *positive; /* the class that is looked for, or NULL */
+    const dadl_method_result *const
+        *methods; /* the options', the same unadapted, the others, NULL */
+} dadl_validation;
+
+/* Leaves each of a frame's domains out in turn, fits by the options with it as the target, and
+ * scores it.  The fit sees `labels` of its labels, drawn at random, and if `ordered` only the
+ * domains before it.  `methods` is NULL, or others to run too, like "logistic,forest".  The model
+ * is untouched. */
+dadl_status dadl_validate(dadl_classifier *classifier, dadl_frame *frame, const char *methods,
+                          size_t labels, int ordered, const dadl_validation **validation);
+
+typedef struct {
+    const char *name;   /* or its number from 1, if it has none */
+    double importance;  /* how far the answers move when a row takes this column from another */
+    double shift;       /* from the sources, from 0 to 1; NaN if it is left out, or not known */
+    int matters, moved; /* more than the mean column does; by 0.2 or more, and beyond chance */
+} dadl_column_effect;
+
+/* The model's columns, as they bear on a frame's rows: the most important first, and ended by NULL.
+ * It reads no label. */
+dadl_status dadl_explain(dadl_classifier *classifier, dadl_frame *frame,
+                         const dadl_column_effect *const **columns);
+
+/* Two classes have one row, the second's score less the first's; more have a row each, less their
+ * mean; and a regression has one. */
+typedef struct {
+    size_t rows, features;
+    const double *coefficients; /* rows x (features + 1), with the intercept last */
+    const char *const *names;   /* of the features, like "age" and "sex=male"; or NULL */
+} dadl_linear_model;
+
+/* For the target's features in their own units.  Fails if the scores are not linear in them. */
+dadl_status dadl_coefficients(dadl_classifier *classifier, const dadl_linear_model **linear);
+
 /* ---- The model ---- */
 
 typedef struct {

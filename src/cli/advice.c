@@ -28,7 +28,8 @@ void dadl_tell_remarks(FILE *page, const dadl_said *remarks)
 
 static bool is_for_advice(const char *option)
 {
-    static const char *const own[] = {"methods", "set", "rows", "budget", "report", "json"};
+    static const char *const own[] = {"methods", "set",         "rows",   "budget",
+                                      "metric",  "specificity", "report", "json"};
     bool found = false;
     for (size_t k = 0; k < DADL_COUNT(own); k++) {
         found |= strcmp(option, own[k]) == 0;

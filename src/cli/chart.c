@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { WIDTH = 400, MARGIN = 18, ROW = 20, TOP = 30 };
+enum { WIDTH = 400, MARGIN = 18, ROW = 20, BELOW = 8, TOP = 30, LEFT = 56, BOTTOM = 330 };
 
 /* A name gets this many pixels a letter, and is cut short past this many letters. */
 enum { LETTER = 7, MOST_LETTERS = 22 };
@@ -33,22 +33,35 @@ static void open_chart(FILE *out, size_t height, const char *title)
             WIDTH, height, title, WIDTH / 2, title);
 }
 
-/* Widens the scale to round numbers, and rules a line at each. */
-static void draw_grid(FILE *out, scale *s, size_t bottom)
+/* Widens the scale to round numbers, and rules a line at each: down to pixel `to`, or for an
+ * upright scale across to it. */
+static void draw_grid(FILE *out, scale *s, size_t to)
 {
-    static const int steps[] = {1, 2, 5, 10, 20, 50, 100};
-    size_t k = 0;
-    while (k + 1 < DADL_COUNT(steps) && s->high - s->low > 6.0 * steps[k]) {
-        k++;
+    s->low = isfinite(s->low) ? s->low : 0;
+    const double span =
+        s->high - s->low > 1e-9 * fabs(s->low) ? s->high - s->low : fmax(fabs(s->low), 1);
+    double step = pow(10, floor(log10(span / 6)));
+    for (size_t k = 0; span > 6 * step * (1 + 1e-9); k++) {
+        step *= k == 1 ? 2.5 : 2;
     }
-    s->high = steps[k] * ceil(s->high / steps[k]);
-    s->low = fmin(steps[k] * floor(s->low / steps[k]), s->high - steps[k]);
-    for (int tick = (int)s->low; tick <= (int)s->high; tick += steps[k]) {
-        fprintf(out,
-                "<path d='M%.1f %dV%zu' stroke='%s'/>"
-                "<text x='%.1f' y='%zu' text-anchor='middle'>%d</text>\n",
-                pixel(s, tick), TOP - 4, bottom, tick == 0 ? "#222" : "#ddd", pixel(s, tick),
-                bottom + 14, tick);
+    const double first = floor(s->low / step + 1e-9);
+    const double steps = fmax(ceil(s->high / step - 1e-9) - first, 1);
+    *s = (scale){step * first, step * (first + steps), s->start, s->end};
+    for (int k = 0; k <= (int)steps; k++) {
+        const double tick = step * (first + k) + 0.0;
+        const double at = pixel(s, tick);
+        const char *colour = tick == 0 ? "#222" : "#ddd";
+        if (s->start < s->end) {
+            fprintf(out,
+                    "<path d='M%.1f %dV%zu' stroke='%s'/><text x='%.1f' y='%zu' "
+                    "text-anchor='middle'>%g</text>\n",
+                    at, TOP - 4, to, colour, at, to + 14, tick);
+        } else {
+            fprintf(out,
+                    "<path d='M%d %.1fH%zu' stroke='%s'/><text x='%d' y='%.1f' "
+                    "text-anchor='end'>%g</text>\n",
+                    LEFT, at, to, colour, LEFT - 6, at + 4, tick);
+        }
     }
 }
 
@@ -68,33 +81,149 @@ static void draw_dot(FILE *page, double x, size_t y, bool open)
             x, y, open ? GREY : BLUE, open ? "#fff" : BLUE);
 }
 
+static void draw_line(FILE *page, const scale *s, const dadl_dot_line *line, size_t y)
+{
+    if (isfinite(line->low) && isfinite(line->high)) {
+        fprintf(page, "<path d='M%.1f %zuH%.1f' stroke='%s' stroke-width='%d'/>",
+                pixel(s, line->low), y, pixel(s, line->high), line->open ? GREY : BLUE,
+                line->bold ? 3 : 2);
+    }
+    if (line->from_ring) {
+        draw_dot(page, pixel(s, line->low + line->high - line->value), y, true);
+    }
+    if (isfinite(line->value)) {
+        draw_dot(page, pixel(s, line->value), y, line->open);
+    }
+}
+
 void dadl_draw_dots(dadl_context *cx, FILE *page, const char *title, const dadl_dot_line *lines,
                     size_t count)
 {
     const char **names = DADL_NEW(cx, const char *, count);
     scale s = {INFINITY, -INFINITY, 0, WIDTH - MARGIN};
+    size_t bottom = TOP;
     for (size_t i = 0; i < count; i++) {
         size_t letters = 0;
-        names[i] = clipped(cx, lines[i].name, &letters);
+        names[i] = lines[i].name ? clipped(cx, lines[i].name, &letters) : NULL;
+        bottom += names[i] ? ROW : BELOW;
         s.start = fmax(s.start, (double)((letters + 1) * LETTER + MARGIN));
-        s.low = fmin(s.low, fmin(lines[i].low, lines[i].value));
-        s.high = fmax(s.high, fmax(lines[i].high, lines[i].value));
+        const double ends[] = {lines[i].value, lines[i].low, lines[i].high};
+        for (const double *end = ends; end < ends + DADL_COUNT(ends); end++) {
+            s.low = isfinite(*end) ? fmin(s.low, *end) : s.low;
+            s.high = isfinite(*end) ? fmax(s.high, *end) : s.high;
+        }
     }
-    const size_t bottom = TOP + ROW * count;
     open_chart(page, bottom + ROW + MARGIN / 2, title);
     draw_grid(page, &s, bottom);
-    for (size_t i = 0; i < count; i++) {
-        const dadl_dot_line *line = &lines[i];
-        const size_t y = TOP + ROW * i + ROW / 2;
-        dadl_element(
-            page, dadl_format(cx, "text x='%.0f' y='%zu' text-anchor='end'", s.start - 10, y + 4),
-            names[i]);
-        fprintf(page, "<path d='M%.1f %zuH%.1f' stroke='%s' stroke-width='2'/>",
-                pixel(&s, line->low), y, pixel(&s, line->high), line->open ? GREY : BLUE);
-        if (line->from_ring) {
-            draw_dot(page, pixel(&s, line->low + line->high - line->value), y, true);
+    for (size_t i = 0, y = TOP - ROW / 2; i < count; i++) {
+        y += names[i] ? ROW : BELOW;
+        if (names[i]) {
+            const size_t drop = i + 1 < count && !names[i + 1] ? BELOW / 2 : 0;
+            dadl_element(page,
+                         dadl_format(cx, "text x='%.0f' y='%zu' text-anchor='end'%s", s.start - 10,
+                                     y + 4 + drop, lines[i].bold ? " font-weight='bold'" : ""),
+                         names[i]);
         }
-        draw_dot(page, pixel(&s, line->value), y, line->open);
+        draw_line(page, &s, &lines[i], y);
+    }
+    fputs("</svg>\n", page);
+}
+
+typedef struct {
+    scale across, up;
+} plane;
+
+/* Two axes from 0, which reach at least this far. */
+static plane open_plane(FILE *page, const char *title, const char *across, const char *up,
+                        double right, double top)
+{
+    plane p = {{0, right, LEFT, WIDTH - MARGIN}, {0, top, BOTTOM, TOP - 4}};
+    open_chart(page, BOTTOM + 2 * ROW + MARGIN / 2, title);
+    draw_grid(page, &p.up, WIDTH - MARGIN);
+    draw_grid(page, &p.across, BOTTOM);
+    fprintf(page,
+            "<text x='%d' y='%d' text-anchor='middle'>%s</text>"
+            "<text transform='translate(12 %d) rotate(-90)' text-anchor='middle'>%s</text>\n",
+            (LEFT + WIDTH - MARGIN) / 2, BOTTOM + 32, across, (TOP + BOTTOM) / 2, up);
+    return p;
+}
+
+void dadl_draw_curves(dadl_context *cx, FILE *page, const char *title, const char *across,
+                      const char *up, const dadl_curve *curves, size_t count)
+{
+    static const char *const strokes[] = {
+        [DADL_FAINT] = "stroke='" BLUE "' opacity='.35'",
+        [DADL_DASHED] = "stroke='#555' stroke-width='2' stroke-dasharray='6 4'",
+        [DADL_BOLD] = "stroke='" BLUE "' stroke-width='3'"};
+    double reach = 0;
+    for (const dadl_curve *c = curves; c < curves + count; c++) {
+        for (size_t k = 0; k < c->count; k++) {
+            reach = fmax(reach, fmax(c->x[k], c->y[k]));
+        }
+    }
+    const plane p = open_plane(page, title, across, up, reach, reach);
+    fprintf(page, "<path d='M%d %dL%d %d' stroke='#222' stroke-dasharray='1 3'/>\n", LEFT, BOTTOM,
+            WIDTH - MARGIN, TOP - 4);
+    for (const dadl_curve *c = curves; c < curves + count; c++) {
+        fprintf(page, "<polyline fill='none' stroke-linejoin='round' %s points='",
+                strokes[c->stroke]);
+        for (size_t k = 0; k < c->count; k++) {
+            fprintf(page, "%.1f,%.1f ", pixel(&p.across, c->x[k]), pixel(&p.up, c->y[k]));
+        }
+        fputs("'>", page);
+        dadl_element(page, "title", dadl_shown(cx, c->name));
+        fputs("</polyline>\n", page);
+    }
+    fputs("</svg>\n", page);
+}
+
+/* A box has its heights in `low` and `high`, and its sides in `start` and `end`. */
+static bool overlaps(const scale *box, const scale *others, size_t count)
+{
+    bool clear = true;
+    for (const scale *t = others; t < others + count; t++) {
+        clear &=
+            t->high < box->low || box->high < t->low || t->end < box->start || box->end < t->start;
+    }
+    return !clear;
+}
+
+void dadl_draw_points(dadl_context *cx, FILE *page, const char *title, const char *across,
+                      const char *up, const dadl_named_point *points, size_t count)
+{
+    double right = 0;
+    double top = 0;
+    for (const dadl_named_point *q = points; q < points + count; q++) {
+        right = fmax(right, q->x);
+        top = fmax(top, q->y);
+    }
+    const plane p = open_plane(page, title, across, up, right, top);
+    scale *taken = DADL_NEW(cx, scale, count); /* by names */
+    size_t written = 0;
+    for (const dadl_named_point *q = points; q < points + count; q++) {
+        const double x = pixel(&p.across, q->x);
+        const double y = pixel(&p.up, q->y);
+        fprintf(page, "<circle cx='%.1f' cy='%.1f' r='%d' fill='%s' opacity='.8'>", x, y,
+                q->marked ? 5 : 3, q->marked ? ORANGE : BLUE);
+        dadl_element(page, "title", dadl_shown(cx, q->name));
+        fputs("</circle>\n", page);
+        size_t letters = 0;
+        const char *name = clipped(cx, q->name, &letters);
+        const double length = (double)(letters * LETTER);
+        bool clear = false;
+        for (size_t before = 0; q->named && !clear && before < 2; before++) {
+            const double left = before ? x - 8 - length : x + 8;
+            const scale box = {y - 6, y + 6, left, left + length};
+            clear = box.start > LEFT && box.end < WIDTH && !overlaps(&box, taken, written);
+            if (clear) {
+                taken[written++] = box;
+                dadl_element(page,
+                             dadl_format(cx, "text x='%.1f' y='%.1f' text-anchor='%s'",
+                                         before ? box.end : box.start, fmin(y + 4, BOTTOM - 3),
+                                         before ? "end" : "start"),
+                             name);
+            }
+        }
     }
     fputs("</svg>\n", page);
 }

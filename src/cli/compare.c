@@ -1,5 +1,6 @@
 /* dadl compare: does adapting help on these files, and with which method? */
 #include "cli/advice.h"
+#include "cli/figures.h"
 #include "cli/files.h"
 #include "cli/page.h"
 #include "cli/ranking.h"
@@ -47,6 +48,10 @@ static void tell(dadl_context *cx, FILE *page, const void *argument)
         const dadl_sheet sheet = dadl_ranking_sheet(cx, c);
         dadl_tell_sheet(cx, page, &sheet);
     }
+    if (c->baseline && c->commonest) {
+        const dadl_sheet sheet = dadl_probability_sheet(cx, c);
+        dadl_tell_sheet(cx, page, &sheet);
+    }
     dadl_tell_list(page, "Skipped", dadl_ranking_excuses(cx, c));
     if (!page) {
         dadl_tell_verdict(cx, page, a->verdict);
@@ -67,28 +72,31 @@ static json_t *json_standing(const dadl_standing *s)
         {"agreement", dadl_json_number(s->agreement)});
 }
 
-static json_t *as_json(const advice *a)
+static json_t *as_json(dadl_context *cx, const advice *a)
 {
     const dadl_comparison *c = a->comparison;
     json_t *standings = json_array();
     for (const dadl_standing *const *s = c->standings; *s; s++) {
-        json_array_append_new(standings, json_standing(*s));
+        json_array_append_new(standings,
+                              dadl_json_with_figures(cx, json_standing(*s), (*s)->figures));
     }
-    return DADL_JSON({"recommended", dadl_json_text(c->recommended)},
-                     {"expected", dadl_json_number(c->expected)},
-                     {"expected_low", dadl_json_number(c->expected_low)},
-                     {"expected_high", dadl_json_number(c->expected_high)},
-                     {"verdict", dadl_json_text(a->verdict)}, {"next", dadl_json_text(a->next)},
-                     {"baseline", dadl_json_text(c->baseline)}, {"rows", dadl_json_count(c->rows)},
-                     {"folds", dadl_json_count(c->folds)}, {"by_class", json_boolean(c->by_class)},
-                     {"thinned", json_boolean(c->thinned)}, {"late", json_boolean(c->late)},
-                     {"commonest", dadl_json_text(c->commonest)},
-                     {"commonest_share", dadl_json_number(c->commonest_share)},
-                     {"adapter", dadl_json_text(c->adapter)},
-                     {"control", dadl_json_text(c->control)},
-                     {"adapting_p", dadl_json_number(c->adapting_p)}, {"standings", standings},
-                     {"notes", dadl_json_list(a->remarks.notes)},
-                     {"warnings", dadl_json_list(a->remarks.warnings)});
+    return DADL_JSON(
+        {"recommended", dadl_json_text(c->recommended)},
+        {"expected", dadl_json_number(c->expected)},
+        {"expected_low", dadl_json_number(c->expected_low)},
+        {"expected_high", dadl_json_number(c->expected_high)},
+        {"verdict", dadl_json_text(a->verdict)}, {"next", dadl_json_text(a->next)},
+        {"baseline", dadl_json_text(c->baseline)}, {"rows", dadl_json_count(c->rows)},
+        {"folds", dadl_json_count(c->folds)}, {"by_class", json_boolean(c->by_class)},
+        {"across_sources", json_boolean(c->across_sources)},
+        {"metric", dadl_json_text(c->standings[0]->score->name)},
+        {"positive", dadl_json_text(c->positive)}, {"thinned", json_boolean(c->thinned)},
+        {"late", json_boolean(c->late)}, {"commonest", dadl_json_text(c->commonest)},
+        {"commonest_share", dadl_json_number(c->commonest_share)},
+        {"adapter", dadl_json_text(c->adapter)}, {"control", dadl_json_text(c->control)},
+        {"adapting_p", dadl_json_number(c->adapting_p)}, {"standings", standings},
+        {"notes", dadl_json_list(a->remarks.notes)},
+        {"warnings", dadl_json_list(a->remarks.warnings)});
 }
 
 static const char *settings_of(dadl_context *cx, const dadl_call *call)
@@ -107,7 +115,7 @@ static void run(dadl_context *cx, dadl_call *call)
     const char *methods = dadl_option_text(call, "methods");
     size_t count = 0;
     const char **names = methods ? dadl_split(cx, methods, ',', &count) : NULL;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; k < count && !dadl_option_text(call, "response"); k++) {
         dadl_method_called(cx, call, names[k]);
     }
     const size_t rows = dadl_option_count(cx, call, "rows", 10, DADL_MAX_ROWS, 0);
@@ -125,7 +133,7 @@ static void run(dadl_context *cx, dadl_call *call)
     a.verdict = dadl_ranking_verdict(cx, a.comparison);
     a.next = fit_command(cx, call, dadl_standing_of(a.comparison, a.comparison->recommended));
     if (dadl_option_text(call, "json")) {
-        dadl_print_json(cx, as_json(&a));
+        dadl_print_json(cx, as_json(cx, &a));
     } else {
         tell(cx, NULL, &a);
     }
@@ -142,7 +150,9 @@ const dadl_command dadl_command_compare = {
         "applies, on the same folds of the target's labelled rows. Prints a ranking with 95 % "
         "intervals, and recommends a method: the default, unless another leads it by more than "
         "the best of so many would by luck.\n"
-        "With fewer than six target labels, or one of each class, it cannot rank, and says so. "
+        "If the target has no labels and there are several sources, each of those is left out in "
+        "its place. Otherwise, with fewer than six target labels, or one of each class, it cannot "
+        "rank, and says so. "
         "The same files and seed give the same advice, unless the budget runs out. Files are read "
         "as by 'dadl fit'.",
     .example = "dadl compare --source studio.csv --target phone.csv --report comparison\n"
@@ -164,6 +174,8 @@ const dadl_command dadl_command_compare = {
             {.name = "budget",
              .value = "SECONDS",
              .meaning = "skip the methods that do not fit into this time (default: 60)"},
+            DADL_DECISION_OPTIONS,
+            DADL_METRIC_OPTIONS("what to rank by"),
             DADL_ADVICE_OPTIONS,
             {0},
         },

@@ -51,12 +51,10 @@ static void print_accuracy(dadl_context *cx, const dadl_evaluation *e)
     printf("accuracy: %.1f %% (%zu of %zu right; 95 %% interval %.1f to %.1f)\n", 100 * e->accuracy,
            e->right, e->rows, 100 * e->low, 100 * e->high);
     printf("mean recall of the classes: %.1f %%\n", 100 * e->balanced_accuracy);
-    static const char *const shown[] = {"auc", "average_precision", "recall_at_specificity",
-                                        "brier"};
     printf("%s against the rest, with 95 %% intervals:\n",
            e->positive ? dadl_listed(cx, &e->positive, 1) : "each class");
-    for (size_t k = 0; k < DADL_COUNT(shown); k++) {
-        const dadl_figure *f = dadl_figure_named(e->figures, shown[k]);
+    for (const char *const *name = dadl_probability_metrics; *name; name++) {
+        const dadl_figure *f = dadl_figure_named(e->figures, *name);
         printf("  %s: %s\n", f->title,
                isnan(f->value) ? "none, as the rows are of one class" : dadl_figure_text(cx, f));
     }

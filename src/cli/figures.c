@@ -5,6 +5,9 @@
 #include <math.h>
 #include <string.h>
 
+const char *const dadl_probability_metrics[] = {"auc", "average_precision", "recall_at_specificity",
+                                                "brier", NULL};
+
 const dadl_figure *dadl_figure_named(const dadl_figure *const *figures, const char *name)
 {
     while (*figures && strcmp((*figures)->name, name) != 0) {

@@ -20,6 +20,9 @@
     DADL_SPECIFICITY_OPTION
 /* clang-format on */
 
+/* The names of the metrics that are shown beside accuracy; ended by NULL. */
+extern const char *const dadl_probability_metrics[];
+
 /* The one of this name in a list, or NULL. */
 const dadl_figure *dadl_figure_named(const dadl_figure *const *figures, const char *name);
 

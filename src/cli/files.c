@@ -124,6 +124,12 @@ dadl_domain_files dadl_open_domains(dadl_context *cx, dadl_call *call)
     return files;
 }
 
+dadl_frame *dadl_open_data(dadl_context *cx, dadl_call *call)
+{
+    return open_frame(cx, call, file_before(call, call->given),
+                      dadl_option_text(call, "label-file"));
+}
+
 dadl_frame *dadl_only_target(dadl_context *cx, dadl_call *call, const dadl_domain_files *files)
 {
     if (files->target_count > 1) {

@@ -29,6 +29,9 @@ typedef struct {
 
 dadl_domain_files dadl_open_domains(dadl_context *cx, dadl_call *call);
 
+/* For a command that takes --data and no other table: that. */
+dadl_frame *dadl_open_data(dadl_context *cx, dadl_call *call);
+
 /* For a command that takes one target: that, or NULL under --data. */
 dadl_frame *dadl_only_target(dadl_context *cx, dadl_call *call, const dadl_domain_files *files);
 

@@ -42,7 +42,8 @@ const dadl_command dadl_command_fit = {
             {"set", "KEY=VALUE", "set a parameter from 'dadl methods METHOD'", DADL_REPEATS, 0},
             {"search", "KEY=A,B,...",
              "choose among values (those of preprocess separated by colons) by cross-validation on "
-             "the target's labels or, with too few, by reverse validation",
+             "the target's labels; with none, by leaving each of several sources out; or else by "
+             "reverse validation",
              DADL_REPEATS, 0},
             {"shares", "SHARES",
              "the target's class shares, if you know them: as in a=0.9,b=0.1, where classes left "

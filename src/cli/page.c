@@ -15,7 +15,7 @@ static const char head[] =
     "h1, h2 { line-height: 1.2 } h2 { font-size: 120%; margin-top: 1.8em }\n"
     "figure { margin: 1.5em 0 } figcaption { font-size: 90%; color: #555 }\n"
     "svg { width: 26rem; max-width: 100%; fill: #222; vertical-align: top }\n"
-    ".sheet { overflow-x: auto } ul { padding-left: 1.2em }\n"
+    ".sheet { overflow-x: auto; margin: 1em 0 } ul { padding-left: 1.2em }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
     "td, th { padding: .15em .7em; border-bottom: 1px solid #ddd; text-align: left }\n"
     ".r { text-align: right } td.r { white-space: nowrap } td.l { max-width: 35vw }\n"

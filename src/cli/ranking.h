@@ -12,6 +12,7 @@ const dadl_standing *dadl_standing_of(const dadl_comparison *c, const char *meth
  * methods have none, ended by NULL. */
 const char *dadl_ranking_protocol(dadl_context *cx, const dadl_comparison *c);
 dadl_sheet dadl_ranking_sheet(dadl_context *cx, const dadl_comparison *c);
+dadl_sheet dadl_probability_sheet(dadl_context *cx, const dadl_comparison *c); /* of the best few */
 const char *dadl_ranking_verdict(dadl_context *cx, const dadl_comparison *c);
 const char *const *dadl_ranking_excuses(dadl_context *cx, const dadl_comparison *c);
 

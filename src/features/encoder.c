@@ -228,6 +228,20 @@ dadl_layout dadl_encoder_layout(dadl_context *cx, const dadl_encoder *encoder, s
     return layout;
 }
 
+size_t dadl_features_of_column(const dadl_encoder *encoder, size_t domain, size_t column)
+{
+    const gsl_matrix *kinds = encoder->recipes[domain].kinds;
+    const double kind = kinds ? kinds->data[column] : DADL_NUMERIC;
+    return kind > 0 ? (size_t)kind : kind == DADL_NUMERIC;
+}
+
+const char *const *dadl_feature_names(dadl_context *cx, const dadl_encoder *encoder, size_t domain)
+{
+    const dadl_recipe *recipe = &encoder->recipes[domain];
+    return recipe->kinds && !is_all_numeric(recipe) ? feature_names(cx, &recipe->layout, recipe)
+                                                    : recipe->layout.columns;
+}
+
 bool dadl_has_categories(const dadl_encoder *encoder)
 {
     size_t d = 0;

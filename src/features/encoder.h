@@ -38,6 +38,11 @@ dadl_table dadl_encode(dadl_context *cx, const dadl_encoder *encoder, size_t dom
  * copy, since a reader may outlive the model. */
 dadl_layout dadl_encoder_layout(dadl_context *cx, const dadl_encoder *encoder, size_t domain);
 
+/* How many features a domain's column becomes, which follow those of the column before it; and all
+ * their names, or NULL if its columns pass through without any. */
+size_t dadl_features_of_column(const dadl_encoder *encoder, size_t domain, size_t column);
+const char *const *dadl_feature_names(dadl_context *cx, const dadl_encoder *encoder, size_t domain);
+
 /* Whether any feature of any domain indicates a category. */
 bool dadl_has_categories(const dadl_encoder *encoder);
 

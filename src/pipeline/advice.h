@@ -26,6 +26,20 @@ const dadl_evaluation *dadl_evaluation_of(dadl_context *cx, const dadl_routed *r
 /* Positions in the table, best first; `count` is lowered if it has fewer unlabelled rows. */
 size_t *dadl_suggestions_of(dadl_context *cx, const dadl_routed *routed, size_t *count);
 
+const dadl_column_effect *const *dadl_explanation_of(dadl_context *cx, const dadl_routed *routed);
+
+/* Those of dadl_linear_model.  Fails if the model is not linear. */
+gsl_matrix *dadl_coefficients_of(dadl_context *cx, const dadl_model *fitted);
+
+/* The arguments of dadl_validate(), and `chosen_columns` of dadl_given. */
+typedef struct {
+    const char *methods;
+    size_t labels;
+    bool ordered, chosen_columns;
+} dadl_validation_plan;
+const dadl_validation *dadl_validation_of(dadl_context *cx, const dadl_table *table,
+                                          const dadl_options *options, dadl_validation_plan plan);
+
 const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inputs,
                                         const dadl_recipe *recipe);
 

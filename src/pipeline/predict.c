@@ -111,6 +111,16 @@ dadl_routed dadl_route(dadl_context *cx, const dadl_fitted *fitted, const dadl_o
     return routed;
 }
 
+const dadl_batch *dadl_target_batch(dadl_context *cx, const dadl_routed *routed)
+{
+    const dadl_batch *batch = &routed->batches[routed->count - 1];
+    if (routed->count > 1 && batch[-1].domain >= routed->fitted->sources) {
+        dadl_fail(cx, "%s: has rows of several targets; pick one with " DADL_OPTION("to"),
+                  routed->table.path);
+    }
+    return batch;
+}
+
 /* Puts a batch's rows in their places of `all`, which is made for the first batch. */
 static gsl_matrix *placed(dadl_context *cx, const dadl_routed *routed, const dadl_batch *batch,
                           gsl_matrix *own, gsl_matrix *all)

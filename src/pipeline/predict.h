@@ -37,6 +37,10 @@ size_t dadl_usual_domain(dadl_context *cx, const dadl_fitted *fitted, const dadl
 dadl_routed dadl_route(dadl_context *cx, const dadl_fitted *fitted, const dadl_options *options,
                        const dadl_table *table, size_t domain);
 
+/* The target's rows or, if there are none, the last source's.  Fails if there are several targets'.
+ */
+const dadl_batch *dadl_target_batch(dadl_context *cx, const dadl_routed *routed);
+
 typedef struct {
     gsl_matrix *scores, *probabilities; /* rows x classes */
     size_t *classes;

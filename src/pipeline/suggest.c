@@ -24,11 +24,7 @@ size_t *dadl_suggestions_of(dadl_context *cx, const dadl_routed *routed, size_t 
         dadl_fail(cx, "at most %d rows are suggested at once; label those, fit, and ask again",
                   DADL_MOST_SUGGESTED);
     }
-    const dadl_batch *batch = &routed->batches[routed->count - 1]; /* targets come last */
-    if (routed->count > 1 && batch[-1].domain >= routed->fitted->sources) {
-        dadl_fail(cx, "%s: has rows of several targets; pick one with " DADL_OPTION("to"),
-                  routed->table.path);
-    }
+    const dadl_batch *batch = dadl_target_batch(cx, routed);
     const dadl_table *table = &batch->rows;
     const size_t *order = dadl_permutation(cx, dadl_rng(cx, 1), dadl_table_rows(table));
     size_t *pool = DADL_NEW(cx, size_t, 2 * (size_t)DADL_SUGGESTION_POOL);
