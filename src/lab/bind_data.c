@@ -129,6 +129,21 @@ static int describe(dadl_context *cx, lua_State *lua)
     return 3;
 }
 
+/* row_digests(matrix) -> for each row, a digest of its values, and whether it has no gap */
+static int row_digests(dadl_context *cx, lua_State *lua)
+{
+    const gsl_matrix *x = dadl_to_matrix(lua, 1);
+    lua_newtable(lua);
+    lua_newtable(lua);
+    for (size_t i = 0; i < x->size1; i++) {
+        lua_pushinteger(lua, (lua_Integer)XXH3_64bits(dadl_row(x, i), x->size2 * sizeof(double)));
+        lua_rawseti(lua, -3, (lua_Integer)i + 1);
+        lua_pushboolean(lua, dadl_is_finite(dadl_rows(cx, x, i, 1)));
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 2;
+}
+
 /* transform(matrix, steps, width, seed) -> matrix, with the steps in the order written here */
 static int transform(dadl_context *cx, lua_State *lua)
 {
@@ -175,6 +190,7 @@ const dadl_binding dadl_data_bindings[] = {
     {"pick", pick},
     {"stack", stack},
     {"describe", describe},
+    {"row_digests", row_digests},
     {"transform", transform},
     {0},
 };

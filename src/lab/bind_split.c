@@ -9,6 +9,7 @@ typedef struct {
     const gsl_matrix *data;
     dadl_table *kinds; /* or NULL */
     size_t *rows, *labels, count;
+    const double *values; /* in regression */
 } selection;
 
 struct dadl_split_rows {
@@ -28,6 +29,9 @@ static const selection *to_selection(dadl_context *cx, lua_State *lua, const cha
         s = DADL_NEW(cx, selection, 1);
         lua_getfield(lua, own, "labels");
         s->labels = dadl_to_indices(cx, lua, -1, 1, &s->count);
+        if (lua_getfield(lua, own, "values") == LUA_TTABLE) {
+            s->values = dadl_to_numbers(cx, lua, -1, &s->count);
+        }
         lua_getfield(lua, own, "rows");
         s->rows = dadl_to_indices(cx, lua, -1, 1, &s->count);
         lua_getfield(lua, own, "domain");
@@ -52,6 +56,7 @@ const dadl_split_rows *dadl_to_split(dadl_context *cx, lua_State *lua, int memo)
     s->trial.problem.classes = (size_t)dadl_number_field(lua, -1, "classes");
     s->trial.width = (size_t)dadl_number_field(lua, -1, "width");
     s->trial.height = (size_t)dadl_number_field(lua, -1, "height");
+    s->trial.spread = dadl_number_field(lua, -1, "spread");
     s->trial.seed = (uint64_t)dadl_number_field(lua, -1, "seed");
     if (lua_getfield(lua, -1, "shares") == LUA_TTABLE) {
         size_t count = 0;
@@ -80,7 +85,7 @@ const dadl_split_rows *dadl_to_split(dadl_context *cx, lua_State *lua, int memo)
 static dadl_domain gather(dadl_context *cx, const selection *s)
 {
     return (dadl_domain){dadl_pick_rows(cx, s->data, s->rows, s->count), s->labels,
-                         dadl_rows(cx, s->data, 0, 0)};
+                         dadl_rows(cx, s->data, 0, 0), .values = s->values};
 }
 
 dadl_trial dadl_gather_trial(dadl_context *cx, const dadl_split_rows *split)
@@ -98,13 +103,13 @@ dadl_trial dadl_gather_trial(dadl_context *cx, const dadl_split_rows *split)
     return trial;
 }
 
-/* Puts X_<name>, and y_<name> as a column of classes from 1. */
+/* Puts X_<name>, and y_<name> as a column of classes from 1, or of values. */
 static void put_labelled(dadl_context *cx, dadl_bundle *out, const char *name,
                          const dadl_domain *domain)
 {
     gsl_matrix *y = dadl_zeros(cx, domain->x->size1, 1);
     for (size_t i = 0; i < y->size1; i++) {
-        y->data[i] = (double)domain->y[i] + 1;
+        y->data[i] = domain->values ? domain->values[i] : (double)domain->y[i] + 1;
     }
     dadl_put(cx, out, dadl_format(cx, "X_%s", name), domain->x);
     dadl_put(cx, out, dadl_format(cx, "y_%s", name), y);

@@ -67,18 +67,24 @@ static int chi_square_tail(dadl_context *cx, lua_State *lua)
     return 1;
 }
 
-/* score(truth, predicted, classes, confidences or nil) -> the metrics by name, in percent */
+/* score(truth, predicted, classes, confidences or nil) -> the metrics by name, in percent.  With
+ * one class, the first two are values, and the metrics are in their units. */
 static int score(dadl_context *cx, lua_State *lua)
 {
     dadl_outcomes o = {.classes = (size_t)luaL_checkinteger(lua, 3)};
-    o.truth = dadl_to_indices(cx, lua, 1, 1, &o.rows);
-    o.predicted = dadl_to_indices(cx, lua, 2, 1, &o.rows);
+    if (dadl_is_regression(o.classes)) {
+        o.values = dadl_to_numbers(cx, lua, 1, &o.rows);
+        o.estimates = dadl_to_numbers(cx, lua, 2, &o.rows);
+    } else {
+        o.truth = dadl_to_indices(cx, lua, 1, 1, &o.rows);
+        o.predicted = dadl_to_indices(cx, lua, 2, 1, &o.rows);
+    }
     o.confidences = lua_isnil(lua, 4) ? NULL : dadl_to_numbers(cx, lua, 4, &o.rows);
     const double *found = dadl_measure(cx, &o, NULL);
     lua_newtable(lua);
     for (dadl_metric m = 0; m < DADL_METRICS; m++) {
         if (dadl_can_measure(&o, m)) {
-            lua_pushnumber(lua, 100 * found[m]);
+            lua_pushnumber(lua, (o.values ? 1 : 100) * found[m]);
             lua_setfield(lua, -2, dadl_metrics[m].name);
         }
     }

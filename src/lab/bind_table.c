@@ -22,6 +22,7 @@ static dadl_table read_request(dadl_context *cx, lua_State *lua)
         .keep = dadl_text_field(lua, -1, "keep"),
         .domain = dadl_text_field(lua, -1, "domain"),
         .transpose = dadl_number_field(lua, -1, "transpose") > 0,
+        .numeric_label = dadl_number_field(lua, -1, "numeric") > 0,
     };
     return dadl_read_table(cx, dadl_text_field(lua, -1, "file"), &options);
 }

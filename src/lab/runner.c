@@ -33,7 +33,9 @@ typedef struct {
 /* A model with the method and settings of the table on top of the stack. */
 static dadl_model *to_model(dadl_context *cx, lua_State *lua)
 {
-    dadl_model *model = dadl_model_new(cx, dadl_method_named(cx, dadl_text_field(lua, -1, "name")));
+    dadl_model *model =
+        dadl_model_new(cx, dadl_method_for(cx, dadl_number_field(lua, -1, "regression") > 0,
+                                           dadl_text_field(lua, -1, "name")));
     lua_getfield(lua, -1, "settings");
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         dadl_set(cx, model, lua_tostring(lua, -2), lua_tostring(lua, -1));
@@ -42,7 +44,7 @@ static dadl_model *to_model(dadl_context *cx, lua_State *lua)
     return model;
 }
 
-/* check_method({name =, settings =}) -> all its settings, the digest of its code */
+/* check_method({name =, regression =, settings =}) -> all its settings, the digest of its code */
 static int check_method(dadl_context *cx, lua_State *lua)
 {
     lua_pushvalue(lua, 1);

@@ -34,12 +34,18 @@ static dadl_inputs inputs_of(dadl_context *cx, const dadl_trial *trial)
         tables[d] =
             table_of(trial, d, domain->unlabelled->size1 ? dadl_all_rows(cx, domain) : domain->x);
         tables[d].labels = DADL_NEW(cx, const char *, dadl_row_count(domain));
+        double *values = domain->values ? DADL_NEW(cx, double, dadl_row_count(domain)) : NULL;
         for (size_t i = 0; i < dadl_row_count(domain); i++) {
             tables[d].labels[i] = i < domain->x->size1 ? names[domain->y[i]] : "";
+            if (values) {
+                values[i] = i < domain->x->size1 ? domain->values[i] : NAN;
+            }
         }
+        tables[d].values = values;
     }
     const dadl_given given = {tables, raw->sources, 1, &(dadl_vocabulary){names, raw->classes}};
-    dadl_inputs inputs = dadl_prepare_inputs(cx, given, &(dadl_options){0});
+    dadl_inputs inputs = dadl_prepare_inputs(
+        cx, given, &(dadl_options){.response = tables->values ? "response" : NULL});
     inputs.data.problem.shares = raw->shares;
     return inputs;
 }
@@ -129,28 +135,41 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-/* Every metric of the table that is defined, in percent unless it is of values. */
-static void put_metrics(dadl_context *cx, const dadl_trial *trial, const dadl_answers *answers,
-                        dadl_bundle *result)
+static dadl_outcomes outcomes_of(dadl_context *cx, const dadl_trial *trial,
+                                 const dadl_answers *answers)
 {
     const size_t rows = trial->test.x->size1;
+    if (trial->test.values) {
+        return (dadl_outcomes){
+            rows, .values = trial->test.values, .estimates = answers->scores->data,
+            .lows = trial->calibrate ? answers->lows->data : NULL, .highs = answers->highs->data};
+    }
     double *confidences = DADL_NEW(cx, double, rows);
     for (size_t i = 0; i < rows; i++) {
         confidences[i] = DADL_AT(answers->probabilities, i, answers->classes[i]);
     }
-    const dadl_outcomes outcomes = {rows,
-                                    trial->problem.classes,
-                                    dadl_parse_criterion(cx, &(dadl_options){0}),
-                                    .truth = trial->test.y,
-                                    .predicted = answers->classes,
-                                    .probabilities =
-                                        trial->calibrate ? answers->probabilities : NULL,
-                                    .confidences = trial->calibrate ? confidences : NULL};
+    return (dadl_outcomes){rows,
+                           trial->problem.classes,
+                           dadl_parse_criterion(cx, &(dadl_options){0}),
+                           .truth = trial->test.y,
+                           .predicted = answers->classes,
+                           .probabilities = trial->calibrate ? answers->probabilities : NULL,
+                           .confidences = trial->calibrate ? confidences : NULL};
+}
+
+/* Every metric of the table that is defined, in percent if it is a share. */
+static void put_metrics(dadl_context *cx, const dadl_trial *trial, const dadl_answers *answers,
+                        dadl_bundle *result)
+{
+    const dadl_outcomes outcomes = outcomes_of(cx, trial, answers);
     const double *found = dadl_measure(cx, &outcomes, NULL);
+    if (outcomes.values) {
+        dadl_put_number(cx, result, "error", found[DADL_RMSE] / trial->spread);
+    }
     for (size_t m = 0; m < DADL_METRICS; m++) {
         if (!isnan(found[m])) {
             dadl_put_number(cx, result, dadl_metrics[m].name,
-                            found[m] * (dadl_metrics[m].needs == DADL_OF_VALUES ? 1 : 100));
+                            found[m] * (outcomes.values && !dadl_metrics[m].percent ? 1 : 100));
         }
     }
 }
@@ -172,7 +191,9 @@ static const dadl_model *fit_and_score(dadl_context *cx, dadl_model *settings,
     dadl_put_text(cx, result, "seconds", dadl_format(cx, "%.4f", cpu_seconds() - started));
     collect_records(cx, &fitted, trial, result);
     put_metrics(cx, trial, &answers, result);
-    const unsigned long long digest = XXH3_64bits(predicted, rows * sizeof *predicted);
+    const unsigned long long digest = trial->test.values
+                                          ? XXH3_64bits(answers.scores->data, rows * sizeof(double))
+                                          : XXH3_64bits(predicted, rows * sizeof *predicted);
     dadl_put_text(cx, result, "predictions", dadl_format(cx, "%016llx", digest));
     const bool any = dadl_target(&trial->problem)->unlabelled->size1 > 0;
     dadl_put_text(cx, result, "unlabelled", any && dadl_sees_unlabelled(cx, model) ? "yes" : "no");

@@ -15,8 +15,9 @@ typedef struct {
     uint64_t seed;
     const char *const *words; /* that follow the probe's name in the spec */
     size_t word_count;
-    const dadl_table *kinds;     /* of each domain's columns, if the rows have gaps or categories */
-    bool calibrate;              /* whether to judge the model's probabilities */
+    const dadl_table *kinds; /* of each domain's columns, if the rows have gaps or categories */
+    double spread;           /* in regression, the unit of `error`: the whole target's deviation */
+    bool calibrate;          /* whether to judge the model's probabilities or intervals */
     const dadl_encoder *encoder; /* for a probe: what made its rows */
 } dadl_trial;
 

@@ -55,6 +55,7 @@ dadl_learner dadl_fit_forest(dadl_context *cx, gsl_rng *rng, dadl_domain trainin
     if (options.draws < rows) {
         dadl_note(cx, "draws", NULL, "each tree draws %zu of the %zu rows", options.draws, rows);
     }
+    options.values = dadl_is_regression(classes) ? training.values : NULL;
     const dadl_forest forest =
         dadl_grow_forest(cx, rng, training.x, training.y, training.weights, classes, options);
     return (dadl_learner){.trees = forest.nodes,
@@ -102,7 +103,7 @@ gsl_matrix *dadl_learner_scores(dadl_context *cx, const dadl_learner *learner, s
                                       dadl_kernel_matrix(cx, kernel, x, learner->svm.support));
     } else if (learner->trees) {
         scores = dadl_forest_probabilities(cx, learner->trees, classes, x);
-        for (size_t i = 0; i < scores->size1 * classes; i++) {
+        for (size_t i = 0; !dadl_is_regression(classes) && i < scores->size1 * classes; i++) {
             scores->data[i] = log(scores->data[i] + SPARE_VOTE / (double)classes);
         }
     } else {

@@ -1,4 +1,4 @@
-/* Forests of classification trees.
+/* Forests of classification and regression trees.
  *
  * A tree is grown on rows drawn with replacement, until its leaves are pure.  Each node tries a few
  * columns at random and takes the split of least Gini impurity, which is the one that maximises
@@ -7,6 +7,9 @@
  *
  * with L_c and R_c the weights of class c on the left and on the right.  A random forest tries each
  * threshold of a column; extremely randomised trees try one, uniform over the node's range.
+ *
+ * In regression, a row whose value lies the share v of the way through the range counts as v of a
+ * row of one class and 1 - v of another.  Their Gini impurity is then the variance of the values.
  *
  * Departure: to try each threshold without sorting, a column's values are put once into at most 256
  * bins of like counts, and thresholds lie between bins.  With no more distinct values, it is exact.
@@ -20,6 +23,7 @@
 #include "core/progress.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -47,6 +51,7 @@ typedef struct {
     size_t *usable, usable_count; /* the rows that have any weight */
     uint64_t seed;
     gsl_matrix **trees;
+    double low, span; /* in regression, of a range that holds the values well inside */
 } plantation;
 
 typedef struct {
@@ -285,7 +290,10 @@ static void grow(dadl_context *cx, grower *g, sample *samples, size_t n, gsl_mat
             add_node(tree, (double)by.column, by.threshold, 0);
             continue;
         }
-        for (size_t k = 0; k < g->present_count; k++) {
+        if (g->p->options.values) {
+            add_node(tree, -1, g->p->low + g->p->span * g->total[1] / g->weight, 0);
+        }
+        for (size_t k = 0; !g->p->options.values && k < g->present_count; k++) {
             add_node(tree, -1.0 - g->present[k], g->total[g->present[k]] / g->weight,
                      k + 1 < g->present_count);
         }
@@ -307,14 +315,15 @@ static void grow_trees(dadl_context *cx, size_t first, size_t count, void *argum
 {
     const plantation *p = argument;
     dadl_advance(cx, "growing trees", first, p->options.trees);
-    const size_t most = DADL_MIN(p->options.draws, p->usable_count);
+    const double *values = p->options.values;
+    const size_t most = DADL_MIN(p->options.draws, p->usable_count) * (values ? 2 : 1);
     sample *samples = DADL_NEW(cx, sample, most);
     grower g = {.p = p,
                 .order = DADL_NEW(cx, size_t, p->x->size2),
                 .next = DADL_NEW(cx, uint32_t, most),
-                .total = DADL_NEW(cx, double, p->classes),
-                .left = DADL_NEW(cx, double, p->classes),
-                .present = DADL_NEW(cx, uint32_t, p->classes + 1)};
+                .total = DADL_NEW(cx, double, p->classes + 1),
+                .left = DADL_NEW(cx, double, p->classes + 1),
+                .present = DADL_NEW(cx, uint32_t, p->classes + 2)};
     for (size_t j = 0; j < p->x->size2; j++) {
         g.order[j] = j;
     }
@@ -327,6 +336,11 @@ static void grow_trees(dadl_context *cx, size_t first, size_t count, void *argum
             if (times[i] > 0) {
                 samples[n++] =
                     (sample){i, (uint32_t)p->y[i], times[i] * (p->weights ? p->weights[i] : 1)};
+            }
+            if (times[i] > 0 && values) {
+                samples[n] = (sample){i, 1, samples[n - 1].weight * (values[i] - p->low) / p->span};
+                samples[n - 1].weight -= samples[n].weight;
+                n++;
             }
         }
         grow(cx, &g, samples, n, p->trees[t]);
@@ -354,7 +368,8 @@ static gsl_matrix *out_of_bag(dadl_context *cx, const plantation *p)
     double *shares = DADL_NEW(cx, double, p->classes);
     double total = 0;
     for (size_t i = 0; i < sums->size1; i++) {
-        shares[p->y[i]] += p->weights ? p->weights[i] : 1;
+        shares[p->y[i]] +=
+            (p->weights ? p->weights[i] : 1) * (p->options.values ? p->options.values[i] : 1);
         total += p->weights ? p->weights[i] : 1;
     }
     for (size_t i = 0; i < sums->size1; i++) {
@@ -379,7 +394,13 @@ static void settle(dadl_context *cx, plantation *p)
     dadl_forest_options *o = &p->options;
     o->trees = o->trees ? o->trees : 100;
     o->tries = o->tries ? o->tries : (size_t)sqrt((double)p->x->size2);
-    o->leaf = o->leaf ? o->leaf : 1;
+    o->leaf = (o->leaf ? o->leaf : 1) * (o->values ? 2 : 1);
+    if (o->values) {
+        double high = 0;
+        gsl_stats_minmax(&p->low, &high, o->values, 1, p->x->size1);
+        p->span = high > p->low ? 3 * (high - p->low) : 1;
+        p->low -= p->span / 3;
+    }
     o->draws = o->draws && !o->all_rows ? o->draws : p->usable_count;
 }
 

@@ -1,4 +1,4 @@
-/* Random forests and extremely randomised trees, for classes, with weighted rows. */
+/* Random forests and extremely randomised trees, for classes or numbers, with weighted rows. */
 #ifndef DADL_SOLVERS_FOREST_H
 #define DADL_SOLVERS_FOREST_H
 
@@ -7,13 +7,14 @@
 
 /* A zero means the default, which is scikit-learn's. */
 typedef struct {
-    size_t trees;    /* 100 */
-    size_t tries;    /* columns tried at a split; the root of their number */
-    size_t leaf;     /* fewest distinct rows in a leaf; 1 */
-    size_t draws;    /* rows drawn, with replacement, for a tree; as many as there are */
-    bool extreme;    /* one random threshold a column, in place of the best */
-    bool all_rows;   /* no drawing: each tree gets every row, so that none is out of bag */
-    bool out_of_bag; /* whether to compute the result's `out_of_bag` */
+    size_t trees;         /* 100 */
+    size_t tries;         /* columns tried at a split; the root of their number */
+    size_t leaf;          /* fewest distinct rows in a leaf; 1 */
+    size_t draws;         /* rows drawn, with replacement, for a tree; as many as there are */
+    const double *values; /* in regression, whose rows are all of class 0: their responses */
+    bool extreme;         /* one random threshold a column, in place of the best */
+    bool all_rows;        /* no drawing: each tree gets every row, so that none is out of bag */
+    bool out_of_bag;      /* whether to compute the result's `out_of_bag` */
 } dadl_forest_options;
 
 typedef struct {

@@ -38,7 +38,8 @@ static void add_leaf(dadl_context *cx, const gsl_matrix *tree, size_t at, double
 {
     for (; at < tree->size1; at++) {
         const double *node = dadl_row(tree, at);
-        if (!(node[0] <= -1 && node[0] >= -(double)classes && node[1] >= 0 && node[1] <= 1)) {
+        if (!(node[0] <= -1 && node[0] >= -(double)classes &&
+              (classes == 1 || (node[1] >= 0 && node[1] <= 1)))) {
             break;
         }
         sums[(int)(-1 - node[0])] += node[1];

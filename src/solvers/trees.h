@@ -6,7 +6,8 @@
  *     a split          column; threshold; how many rows further on its right child is
  *     a leaf's class   -1 - class; its share; 1 if the next row belongs to this leaf too, else 0
  *
- * The left child, for values up to the threshold, follows its parent. */
+ * In regression there is one class, whose share is the mean response.  The left child, for values
+ * up to the threshold, follows its parent. */
 #ifndef DADL_SOLVERS_TREES_H
 #define DADL_SOLVERS_TREES_H
 

@@ -1,6 +1,7 @@
 -- A method that is an outside command.  It is run in the spec's folder, once a trial, with two more
--- arguments: a MAT file of the split and a seed.  It prints a class for each test row.  The file
--- has no test labels, and its test rows are shuffled, as their order could give labels away.
+-- arguments: a MAT file of the split and a seed.  It prints a class, or in a regression a number,
+-- for each test row.  The file has no test labels, and its test rows are shuffled, as their order
+-- could give labels away.
 local core = require "core"
 local outside = require "outside"
 local util = require "util"
@@ -27,17 +28,19 @@ local function start(job)
   local s, file = job.split, os.tmpname()
   local order = core.permutation(#s.test.rows, util.seed(s.seed, "test order"))
   local test = util.merge(s.test,
-    { rows = util.pick(s.test.rows, order), labels = util.pick(s.test.labels, order) })
+    { rows = util.pick(s.test.rows, order), labels = util.pick(s.test.labels, order),
+      values = s.test.values and util.pick(s.test.values, order) })
   core.export(file, util.merge(s, { test = test }))
   local words = util.append(util.merge(job.method.command), { file, util.text(s.seed) })
-  return { job = job, truth = test.labels, file = file, pipe = assert(io.popen(
+  return { job = job, truth = test.values or test.labels, file = file,
+    pipe = assert(io.popen(
     ("cd %s && exec %s </dev/null"):format(quoted(job.method.folder),
       table.concat(util.map(words, quoted), " ")))) }
 end
 
-local function answers(text, classes)
+local function answers(lines, classes)
   local predicted, confidences = {}, {}
-  for line in text:gmatch("[^\r\n]+") do
+  for _, line in ipairs(lines) do
     local class, comma, confidence = line:match("^([^,]*)(,?)(.*)$")
     class, confidence = math.tointeger(tonumber(class) or 0) or 0, tonumber(confidence)
     if class < 1 or class > classes
@@ -57,12 +60,17 @@ local function finish(running)
   if not succeeded then
     util.fail("ended with %s %d; see its messages above", how == "exit" and "status" or how, status)
   end
-  local predicted, confidences = answers(text, s.classes)
-  if #predicted ~= #running.truth then
-    util.fail("printed %d lines; print one for each of the %d rows of X_test", #predicted,
+  local lines = {}
+  for line in text:gmatch("[^\r\n]+") do
+    lines[#lines + 1] = line
+  end
+  local predicted, confidences = answers(s.spread and {} or lines, s.classes)
+  if #lines ~= #running.truth then
+    util.fail("printed %d lines; print one for each of the %d rows of X_test", #lines,
       #running.truth)
   end
-  local result = outside.result(running.truth, predicted, s.classes, confidences)
+  local result = s.spread and outside.value_result(running.truth, lines, s.spread)
+    or outside.result(running.truth, predicted, s.classes, confidences)
   result.unlabelled = s[#s].unlabelled.rows[1] and "yes" or "no"
   core.store(running.job.path, "return " .. util.serialise(result))
 end

@@ -6,10 +6,10 @@ local core = require "core"
 local scores = require "scores"
 local util = require "util"
 
-local function within_task(a, b)
+local function within_task(a, b, main)
   local differences = util.map(a.jobs, function(job, trial)
     local other = b.jobs[trial].result
-    return job.result and other and job.result.accuracy[1] - other.accuracy[1]
+    return job.result and other and main.lead(job.result[main.name][1], other[main.name][1])
   end)
   local found = { task = a.task, set = a.set, difference = util.moments(differences) }
   if #differences > 1 then
@@ -52,7 +52,7 @@ return function(part)
       local found = util.map(util.group(same_setting, "task"), function(cells)
         local labels = util.map(cells, "method")
         local a, b = cells[util.find(labels, pair[1])], cells[util.find(labels, pair[2])]
-        return a and b and within_task(a, b)
+        return a and b and within_task(a, b, scores.main(part))
       end)
       found[#found + 1] = across(found, part.suite and "set" or "task")
       for _, c in ipairs(found) do

@@ -3,7 +3,8 @@
 --   kinds                      if it has gaps or categories: what core.read_tables() says of them
 --   checksum                   of the rows and labels as read, before any degrading
 --   labels, numbers            each row's class ("" if unknown) and its place in the file
---   train, test                the rows under those filters; `test` is nil without one
+--   values                     under `response`: each row's number, and its class is then NUMERIC
+--   train, test                   the rows under those filters; `test` is nil without one
 --   width, height              if the rows are images
 local core = require "core"
 local fields = require "fields"
@@ -13,6 +14,8 @@ local source = require "source"
 local util = require "util"
 
 local dataset = {}
+
+local NUMERIC = "number" -- the one class of a regression, by which splits draw its rows
 
 -- A domain's keys, over the data set's defaults: one table for each take.
 local function takes_of(declared, name)
@@ -101,6 +104,27 @@ local function in_every(rows, numbers, field)
   return #kept > 0 and kept or util.fail("no class has rows in every %s; add those missing", field)
 end
 
+-- Applies the keys `distinct` and `complete` to the numbered rows.
+local function sound(listing, numbers, keys)
+  local digests, whole = core.row_digests(listing.load(numbers))
+  local seen = {}
+  return util.map(numbers, function(number, i)
+    local key = digests[i] .. " " .. listing.rows[number].label
+    local kept = not (keys.distinct and seen[key]) and (whole[i] or not keys.complete)
+    seen[key] = true
+    return kept and number or nil
+  end)
+end
+
+local function with_values(domain)
+  domain.values = util.map(domain.labels, function(label, i)
+    return label == "" and 0 or tonumber(label)
+      or util.fail("row %d has the response '%s', which is no number; name it in `unlabelled`",
+        domain.numbers[i], label)
+  end)
+  domain.labels = util.map(domain.labels, function(label) return label ~= "" and NUMERIC or "" end)
+end
+
 local function with_matrix(domain, x)
   local rows, columns, digest = core.describe(x)
   digest = domain.kinds and util.digest(digest, domain.kinds):sub(1, #digest) or digest
@@ -130,14 +154,17 @@ function dataset.degrade(domain, steps, seed)
   if not degraded[key] then
     seed = util.seed(seed, "degrade", domain.name, domain.depth)
     local copy = transformed(domain, steps, seed)
-    copy.labels = steps.shuffle_labels and util.shuffled(domain.labels, seed) or domain.labels
+    for _, field in ipairs(steps.shuffle_labels and { "labels", "values" } or {}) do
+      copy[field] = domain[field] and util.shuffled(domain[field], seed)
+    end
     degraded[key] = util.merge(copy, { identity = key, depth = domain.depth + 1 })
   end
   return degraded[key]
 end
 
 -- The keys that only choose among a source's rows, or change them afterwards.
-local AFTER_LISTING = { "where", "train", "test", "in_every", "degrade", "normalise" }
+local AFTER_LISTING = { "where", "train", "test", "in_every", "degrade", "normalise", "distinct",
+  "complete" }
 
 -- All the rows of a source with their fields, read once for the domains that share it.
 local listed = util.remember(function(keys, folder, requests, name, seed)
@@ -170,6 +197,7 @@ local build = util.remember(function(name, keys, folder, seed, requests)
   end
   local numbers = passing(all, where, "where")
   numbers = keys.in_every and in_every(all, numbers, keys.in_every) or numbers
+  numbers = (keys.distinct or keys.complete) and sound(listing, numbers, keys) or numbers
   local rows = util.pick(all, numbers)
   local shape = keys.size or keys.shape or {}
   local domain = with_matrix({
@@ -180,6 +208,9 @@ local build = util.remember(function(name, keys, folder, seed, requests)
     identity = util.digest(name, keys, folder, seed, requests),
   }, listing.load(numbers))
   domain.checksum = core.hash(domain.digest .. table.concat(domain.labels, "\n"))
+  if keys.response then
+    with_values(domain)
+  end
   if keys.transposed or keys.normalise then
     domain = transformed(domain, { transpose = keys.transposed, [keys.normalise or "none"] = true })
   end

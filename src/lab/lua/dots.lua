@@ -2,12 +2,12 @@
 --   { kind = "dots", title =, xlabel =, names =, rules = the lines that have a rule above them,
 --     one_range = whether the panels share their range,
 --     panels = { { title =, marks = { { line =, at =, spread =, style = } } } } }
+local scores = require "scores"
 local styles = require "styles"
 local util = require "util"
 
 local dots = {}
 
-local ACCURACY = "accuracy (%)"
 local VERDICTS = {
   higher = { point = 9, text = "higher than printed" },
   lower = { point = 11, text = "lower than printed" },
@@ -33,7 +33,8 @@ end
 function dots.of_tasks(part, rows, each_task)
   local all = util.append(util.first(rows, #rows), part.quoted)
   local methods = util.distinct(all, "method")
-  local strip = { kind = "dots", title = part.title or part.name, xlabel = ACCURACY, rules = {},
+  local main = scores.main(part)
+  local strip = { kind = "dots", title = part.title or part.name, xlabel = main.heading, rules = {},
     panels = {} }
   strip.names = util.map(util.group(all, "method"), function(group)
     return group[1].method .. (not group[1].trials and " (quoted)"
@@ -54,7 +55,7 @@ function dots.of_tasks(part, rows, each_task)
       add(ticks, util.find(methods, row.method), row.mean, ONE_TASK)
     end
     add_panel(each_task and "mean" or #part.tasks .. " tasks",
-      util.filter(part.means, function(r) return r.measure == "accuracy" end), ticks)
+      util.filter(part.means, function(r) return r.measure == main.name end), ticks)
   end
   return strip
 end
@@ -80,7 +81,8 @@ end
 
 -- Suites of the same sets: a line for each set and for each group's mean, and a panel for each.
 function dots.of_suites(parts)
-  local strip = { kind = "dots", title = "", xlabel = ACCURACY, names = {}, rules = {},
+  local main = scores.main(parts[1])
+  local strip = { kind = "dots", title = "", xlabel = main.heading, names = {}, rules = {},
     panels = {}, one_range = true }
   local first = parts[1].suite
   for _, group in ipairs(util.distinct(first.groups, "group")) do
@@ -94,7 +96,8 @@ function dots.of_suites(parts)
     for layer = 1, 4 do
       for _, r in ipairs(util.append(util.merge(part.suite.sets), part.suite.groups)) do
         local own, style = suite_style(part.suite, r.method)
-        add(marks, util.find(strip.names, suite_line(r)), own == layer and r.values.accuracy, style)
+        add(marks, util.find(strip.names, suite_line(r)), own == layer and r.values[main.name],
+          style)
       end
     end
     strip.panels[i] = { title = part.title or part.name, marks = marks }

@@ -22,6 +22,7 @@ local split = s.record {
   source = per_class(1), target = per_class(0), fixed = s.flag, test = count,
   holdout = s.number(0, 1), imbalance = s.number(1, 10000), classes = count,
   rows = count, drawn = s.whole(0, 10000000), skewed = s.flag, unseen = s.whole(0, 10000),
+  narrow = s.flag,
 }
 
 local set = {
@@ -74,7 +75,8 @@ local filter = s.map(s.by_type {
   otherwise = s.scalar,
 })
 
-local piece = { file = s.text, features = s.text, label = s.text, label_file = s.text }
+local piece = { file = s.text, features = s.text, label = s.text, response = s.text,
+  label_file = s.text }
 
 local level = s.by_type { string = s.one_of("median"), otherwise = real }
 
@@ -97,7 +99,7 @@ grammar.domain = util.merge(piece, {
     classes = s.whole(2, 10000), features = count, centres = s.list(s.list(real)), rows = count,
     spread = s.number(0, 1e6), shift = s.number(0, 1e6),
   }, "rows"),
-  rename = s.map(s.text), in_every = s.name, derive = s.code,
+  rename = s.map(s.text), in_every = s.name, derive = s.code, distinct = s.flag, complete = s.flag,
   where = filter, train = filter, test = filter, degrade = degrade,
 })
 

@@ -28,6 +28,7 @@ local function trial_records(part)
       local result = job.result or {}
       list[#list + 1] = util.merge(cell, { trial = trial, error = job.error,
         accuracy = result.accuracy and ("%.4f"):format(result.accuracy[1]),
+        rmse = result.rmse and ("%.6g"):format(result.rmse[1]),
         seconds = result.seconds, predictions = result.predictions,
         settings = entries(result, "set_", " "),
         notes = entries(result, "note_", "; ") })
@@ -129,8 +130,9 @@ return function(spec, results, base)
   write(".summary.csv", values[1] and util.append(util.append({ "part", "setting", "group",
     "method", "sets" }, values), { "best_peer", "friedman_p" }),
     results.parts, suite_records, "groups")
-  write(".trials.csv", { "task", "method", "trial", "accuracy", "part", "setting", "predictions",
-    "settings", "notes", "error" }, spec.parts, trial_records)
+  write(".trials.csv", util.append({ "task", "method", "trial", "accuracy", "part", "setting",
+    "predictions", "settings", "notes", "error" },
+    util.map(spec.parts, "regression")[1] and { "rmse" } or {}), spec.parts, trial_records)
   write(".times.csv", spec.timed and { "task", "method", "trial", "seconds", "part", "setting",
     "set" }, spec.parts, trial_records)
   write(".splits.csv", { "task", "trial", "domain", "role", "part", "setting", "rows", "split" },

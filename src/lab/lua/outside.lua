@@ -110,6 +110,16 @@ function outside.result(truth, predicted, classes, confidences)
   return result
 end
 
+-- The same of a regression, from the texts of its answers.
+function outside.value_result(truth, texts, spread)
+  local result = outside.result(truth, util.map(texts, function(text)
+    local value = tonumber(text)
+    return value and math.abs(value) < math.huge and value
+      or util.fail("answered '%s', which is no number", text:sub(1, 60))
+  end), 1)
+  return util.merge(result, { error = { columns = 1, result.rmse[1] / spread } })
+end
+
 function outside.score(job)
   local path, cell, test = job.method.predictions, job.cell, job.split.test
   local key = trial_key(util.merge(cell, { trial = job.trial }))
@@ -120,6 +130,10 @@ function outside.score(job)
         .. "splits file, counting rows and trials from 1", path, cell.task, job.trial, number)
   end)
   require_same_split(job, key, given)
+  if test.values then
+    return util.at(path, outside.value_result, test.values, util.map(given, "label"),
+      job.split.spread)
+  end
   local predicted, classes = classes_of(given, job.split.names)
   return outside.result(test.labels, predicted, classes, confidences_of(given, path))
 end

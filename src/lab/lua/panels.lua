@@ -1,6 +1,7 @@
 -- Decides what the usual figure shows: a list of strips from dots.lua and panels from curves.lua.
 local curves = require "curves"
 local dots = require "dots"
+local scores = require "scores"
 local suite_tables = require "suite_tables"
 local util = require "util"
 
@@ -11,7 +12,7 @@ local function is_curve(part, rows)
 end
 
 local function has_dots(part)
-  return not part.sweep and util.find(util.map(part.rows, "measure"), "accuracy")
+  return not part.sweep and util.find(util.map(part.rows, "measure"), scores.main(part).name)
     and not util.find(util.map(part.rows, "measure"), "accuracy_by_round")
 end
 
@@ -27,7 +28,7 @@ return function(results)
     for _, rows in ipairs(util.group(part.rows, "measure")) do
       if is_curve(part, rows) then
         util.append(panels, curves.of(part, rows))
-      elseif rows[1].measure == "accuracy" and has_dots(part) and not together then
+      elseif rows[1].measure == scores.main(part).name and has_dots(part) and not together then
         panels[#panels + 1] = part.suite and dots.of_suites { part }
           or dots.of_tasks(part, rows, count <= MOST_PANELS)
       end

@@ -35,6 +35,7 @@ local SPLIT_PHRASES = {
   classes = "the target keeps %s classes",
   rows = "at most %s rows a domain",
   skewed = "the target keeps a third of its classes, or nine rows to one of two",
+  narrow = "the target keeps the upper or the lower half of its responses",
   unseen = "the source loses %s of the target's classes",
 }
 

@@ -15,7 +15,7 @@ local function row_of(record, part)
     row[name] = record[name] ~= "" and record[name] or nil
   end
   row.sd = row.trials > 1 and row.sd or nil
-  row.scores = part.suite and row.measure == "accuracy" and {} or nil
+  row.scores = part.suite and row.measure == scores.main(part).name and {} or nil
   for _, name in ipairs(row.scores and scores.names or {}) do
     row.scores[name] = tonumber(record[name])
   end
@@ -33,8 +33,8 @@ local function replay(part, lines)
     set.tasks = util.filter(part.tasks, function(task) return task.set == set.name end)
   end
   part.cells = util.map(part.rows, function(row)
-    return row.measure == "accuracy"
-      and util.merge(row, { jobs = { { result = { accuracy = { row.mean } } } } }) or nil
+    return row.measure == scores.main(part).name
+      and util.merge(row, { jobs = { { result = { [row.measure] = { row.mean } } } } }) or nil
   end)
   local have = util.set(util.map(part.rows, "method"))
   for _, method in ipairs(part.methods) do

@@ -33,6 +33,7 @@ local function requests_of(declared, folder)
     for _, key in ipairs(READING) do
       request[key] = keys[key]
     end
+    request.label, request.numeric = keys.response or keys.label, keys.response and true
     for _, key in ipairs { "file", "label_file" } do
       request[key] = keys[key] and source.locate(keys[key], keys.fetch, folder)
     end
@@ -65,8 +66,8 @@ local read_tables = util.remember(core.read_tables)
 local function from_tables(tables, names)
   local rows, x, notices = {}, nil, {}
   for _, loaded in ipairs(tables) do
-    if loaded.kinds and #tables > 1 then
-      util.fail("`pieces` must hold numbers alone, without gaps; join them into one file")
+    if loaded.kinds and next(loaded.kinds.levels) and #tables > 1 then
+      util.fail("`pieces` must hold numbers alone; join them into one file")
     end
     for i = 1, core.describe(loaded.x) do
       local row = { label = loaded.labels and loaded.labels[i] or "",

@@ -41,9 +41,9 @@ local function require_distinct(list, field, what, remedy)
   end
 end
 
-local function parse_method(entry, spec)
+local function parse_method(entry, spec, regression)
   entry = type(entry) == "string" and { entry } or entry
-  local method = { name = entry[1], settings = {}, search = {} }
+  local method = { name = entry[1], settings = {}, search = {}, regression = regression }
   for _, key in ipairs(util.keys(entry)) do
     local own = grammar.entry[key]
     if own then
@@ -77,6 +77,10 @@ local function check_split(set, split)
       .. "'drawn' and 'rows'")
   elseif split.drawn and split.target then
     util.fail("'split.drawn' and 'split.target' both give the target its labels; remove one")
+  elseif split.narrow and not set.dataset.response then
+    util.fail("'split.narrow' needs a data set with a `response`; for classes, use 'skewed'")
+  elseif set.dataset.response and (split.skewed or split.unseen or split.classes) then
+    util.fail("'split.skewed', 'unseen' and 'classes' need classes; for a response, use 'narrow'")
   elseif split.skewed and (split.classes or split.imbalance) then
     util.fail("'split.skewed' replaces 'classes' and 'imbalance'; remove it or them")
   end
@@ -157,8 +161,17 @@ local function expand(spec, raw)
   end
   local part = util.merge(raw,
     { sets = read_sets(spec, raw), suite = raw.sets ~= nil, folder = spec.folder })
+  part.regression = part.sets[1].dataset.response and true
+  for _, set in ipairs(part.sets) do
+    if (set.dataset.response and true) ~= part.regression then
+      util.fail("some sets have a `response` and some have classes; give each kind its own part")
+    end
+  end
+  if part.regression and (raw.probe or raw.published) then
+    util.fail("'probe' and 'published' are for classes; remove them")
+  end
   part.methods = util.map(raw.methods or {}, function(entry, i)
-    return util.at(("methods[%d]"):format(i), parse_method, entry, spec)
+    return util.at(("methods[%d]"):format(i), parse_method, entry, spec, part.regression)
   end)
   require_distinct(part.methods, "label", "method", 'tell them apart with `as = "another-name"`')
   check_labels(part)

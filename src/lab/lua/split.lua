@@ -2,7 +2,8 @@
 -- the task and the trial's number, so changing one size leaves the other choices as they were.
 --
 -- A split is a list of domains { labelled =, unlabelled = }, the target last, with `test` and
--- `source_test`.  Each of those is a selection: { domain =, rows =, labels =, digest = }.
+-- `source_test`.  Each of those is a selection: { domain =, rows =, labels =, digest = }, with
+-- `values` in a regression, whose split also has the `spread` of the whole target's.
 local core = require "core"
 local dataset = require "dataset"
 local source = require "source"
@@ -117,6 +118,21 @@ local function skew(domain, rows, taught, seed)
   end)
 end
 
+-- Applies the key `narrow`: the upper or the lower half of the labelled rows, by their responses.
+local function narrow(domain, rows, seed)
+  local order = util.shuffled(util.filter(rows, function(row) return domain.labels[row] ~= "" end),
+    seed("narrow rows"))
+  local side, place = util.shuffled({ 1, -1 }, seed("narrow side"))[1], {}
+  for i, row in ipairs(order) do
+    place[row] = i
+  end
+  table.sort(order, function(a, b)
+    local gap = side * (domain.values[a] - domain.values[b])
+    return gap < 0 or gap == 0 and place[a] < place[b]
+  end)
+  return without(rows, table.move(order, #order // 2 + 1, #order, 1, {}))
+end
+
 local function draw_target(domain, sizes, seed, notes)
   if not sizes.drawn then
     return draw(domain, domain.train, sizes.target or 0, seed, notes)
@@ -135,10 +151,12 @@ end
 
 -- The target's rows: labelled, unlabelled and scored.  `taught` holds the sources' classes.
 local function divide_target(domain, sizes, seed, fixed, taught, notes)
-  if sizes.skewed and fixed then
-    util.fail("'split.skewed' cannot thin fixed splits; use 'classes' or 'imbalance'")
-  elseif sizes.skewed then
-    local kept = skew(domain, domain.test or domain.train, taught, seed)
+  if (sizes.skewed or sizes.narrow) and fixed then
+    util.fail("'split.%s' cannot thin fixed splits; use 'classes' or 'imbalance'",
+      sizes.skewed and "skewed" or "narrow")
+  elseif sizes.skewed or sizes.narrow then
+    local rows = domain.test or domain.train
+    local kept = sizes.narrow and narrow(domain, rows, seed) or skew(domain, rows, taught, seed)
     domain = util.merge(domain, domain.test and { test = kept } or { train = kept })
   end
   local labelled = fixed and fixed("train.target", domain)
@@ -190,8 +208,10 @@ local function selector(domains)
   number[""] = #classes + 1
   return function(domain, rows)
     local labels = util.pick(number, util.pick(domain.labels, rows))
-    local digest = util.digest(domain.digest, table.concat(rows, " "), table.concat(labels, " "))
-    return { domain = domain, rows = rows, labels = labels, digest = digest }
+    local values = domain.values and util.pick(domain.values, rows)
+    local digest = util.digest(domain.digest, table.concat(rows, " "),
+      table.concat(values or labels, " "))
+    return { domain = domain, rows = rows, labels = labels, values = values, digest = digest }
   end, classes
 end
 
@@ -199,9 +219,10 @@ end
 local function test_view(target, test, steps, seed)
   local view = dataset.degrade(target, steps, seed)
   if steps and steps.shuffle_labels then
-    view = util.merge(view, { labels = util.merge(target.labels) })
+    local field = target.values and "values" or "labels"
+    view = util.merge(view, { labels = target.labels }, { [field] = util.merge(target[field]) })
     for i, row in ipairs(util.shuffled(test, util.seed(seed, "test labels"))) do
-      view.labels[test[i]] = target.labels[row]
+      view[field][test[i]] = target[field][row]
     end
   end
   return view
@@ -210,7 +231,7 @@ end
 local function seal(s)
   local digests = util.map(s, function(d) return d.labelled.digest .. d.unlabelled.digest end)
   s.digest = util.digest(digests, s.test.digest, s.source_test.digest, s.classes, s.seed, s.width,
-    s.shares)
+    s.shares or s.spread)
   return s
 end
 
@@ -242,6 +263,14 @@ local function hide_classes(sources, target, count, seed)
   return taught
 end
 
+local function spread_of(target)
+  local rows = util.filter(target.test or target.train, function(row)
+    return target.labels[row] ~= ""
+  end)
+  local sd = select(2, util.moments(util.pick(target.values, rows)))
+  return sd and sd > 0 and sd or util.fail("the response of %s does not vary", target.name)
+end
+
 function split.draw(part, variant, task, trial)
   local set = tasks.set_of(part, task)
   local sizes = util.merge(variant.split, set.split)
@@ -260,7 +289,8 @@ function split.draw(part, variant, task, trial)
   local target = table.remove(domains)
   local taught = hide_classes(domains, target, sizes.unseen, seed("unseen"))
   local s = { classes = #classes, names = classes, seed = seed("fit"), width = target.width,
-    height = target.height, notes = {}, source_test = choose(domains[1], domains[1].test or {}) }
+    height = target.height, notes = {}, source_test = choose(domains[1], domains[1].test or {}),
+    spread = target.values and spread_of(target) }
   for i, domain in ipairs(domains) do
     local rows = fixed and fixed("train.source", domain)
       or draw(domain, domain.train, sizes.source or "all", seed(domain.name), s.notes)
@@ -296,12 +326,14 @@ function split.for_method(s, method)
   for i, d in ipairs(s) do
     copy[i] = util.merge(d)
     if method.unlabelled == false then
-      copy[i].unlabelled = util.merge(d.unlabelled, { rows = {}, labels = {}, digest = "" })
+      copy[i].unlabelled = util.merge(d.unlabelled,
+        { rows = {}, labels = {}, values = d.unlabelled.values and {}, digest = "" })
     end
     if method.shuffle_source and i < #s then
-      local labels = util.shuffled(d.labelled.labels, util.seed(s.seed, "shuffle", i))
+      local field = d.labelled.values and "values" or "labels"
+      local labels = util.shuffled(d.labelled[field], util.seed(s.seed, "shuffle", i))
       copy[i].labelled = util.merge(d.labelled,
-        { labels = labels, digest = util.digest(d.labelled.digest, table.concat(labels, " ")) })
+        { [field] = labels, digest = util.digest(d.labelled.digest, table.concat(labels, " ")) })
     end
   end
   return seal(copy)

@@ -4,17 +4,16 @@
 --   sets     { set, group, setting, method, tasks, values }
 --   groups   { group, setting, method, sets, values, best_peer }; "all" joins several groups
 --   tests    { group, setting, sets, p }: Friedman's test that the methods rank alike
--- Besides accuracy, the scores and the part's measures, the values are
---   harmed   the percentage of tasks more than HARM points below the `baseline`
---   rank     by accuracy on a set, from 1; equals share their mean rank
---   margin   accuracy less that of the best other method among the `peers`
+-- Besides the main score (see scores.lua), the others and the part's measures, the values are
+--   harmed   the percentage of tasks far behind the `baseline`
+--   rank     by the main score on a set, from 1; equals share their mean rank
+--   margin   accuracy less that of the best other method among the `peers`; or `ratio`, of errors
 -- An oracle, which is told the target's true shares, gets no rank and is nobody's peer.
 local core = require "core"
 local scores = require "scores"
 local util = require "util"
 
-local HARM = 10 -- points: well past what the draw of a few hundred test rows explains
-local EQUAL = 1e-9 -- accuracies closer than this differ by rounding
+local EQUAL = 1e-9 -- scores closer than this differ by rounding
 
 local function is_oracle(part, label)
   return util.filter(part.methods, function(m) return m.label == label and m.true_shares end)[1]
@@ -32,11 +31,13 @@ local function task_records(part, rows)
     return { task = group[1].task, set = group[1].set, setting = group[1].setting,
       method = group[1].method, values = values, scores = group[1].scores }
   end)
+  local main = scores.main(part)
   for _, rivals in ipairs(util.group(records, "task", "setting")) do
     local baseline = util.filter(rivals, function(r) return r.method == part.baseline end)[1]
-    for _, r in ipairs(baseline and baseline.values.accuracy and rivals or {}) do
-      if r.values.accuracy then
-        r.values.harmed = baseline.values.accuracy - r.values.accuracy > HARM + EQUAL and 100 or 0
+    for _, r in ipairs(baseline and baseline.values[main.name] and rivals or {}) do
+      if r.values[main.name] then
+        local behind = main.lead(baseline.values[main.name], r.values[main.name])
+        r.values.harmed = behind > main.harm + EQUAL and 100 or 0
         r.scores.harmed = r.values.harmed
       end
     end
@@ -48,23 +49,23 @@ local function averaged(records, count)
   local means, all = {}, util.map(records, "values")
   for name in pairs(all[1]) do
     local values = util.map(all, name)
-    means[name] = #values == count and util.moments(values) or nil
+    means[name] = #values == count and scores.mean(name, values) or nil
   end
   return means
 end
 
--- Ranks the methods that have an accuracy on every set, so that all sets rank the same ones.
+-- Ranks the methods that have a score on every set, so that all sets rank the same ones.
 local function add_ranks(part, records)
-  local ranked = {}
+  local ranked, main = {}, scores.main(part)
   for _, own in ipairs(util.group(records, "method")) do
-    local complete = #util.map(util.map(own, "values"), "accuracy") == #part.sets
+    local complete = #util.map(util.map(own, "values"), main.name) == #part.sets
     util.append(ranked, complete and not is_oracle(part, own[1].method) and own or {})
   end
   for _, rivals in ipairs(util.group(ranked, "set")) do
     for _, r in ipairs(rivals) do
       r.values.rank = 0.5
       for _, other in ipairs(rivals) do
-        local lead = other.values.accuracy - r.values.accuracy
+        local lead = main.lead(other.values[main.name], r.values[main.name])
         r.values.rank = r.values.rank + (lead > EQUAL and 1 or lead >= -EQUAL and 0.5 or 0)
       end
     end
@@ -72,15 +73,19 @@ local function add_ranks(part, records)
 end
 
 local function add_margins(part, rivals)
+  local main = scores.main(part)
   for _, r in ipairs(rivals) do
-    local best
+    local best, its
     for _, other in ipairs(rivals) do
-      local peer = other ~= r and other.values.accuracy and not is_oracle(part, other.method)
-        and (not part.peers or util.find(part.peers, other.method))
-      best = peer and (not best or other.values.accuracy > best.values.accuracy) and other or best
+      local score = other.values[main.name]
+      if other ~= r and score and not is_oracle(part, other.method)
+          and (not part.peers or util.find(part.peers, other.method))
+          and (not best or main.lead(score, its) > 0) then
+        best, its = other, score
+      end
     end
-    if best and r.values.accuracy then
-      r.best_peer, r.values.margin = best.method, r.values.accuracy - best.values.accuracy
+    if best and r.values[main.name] then
+      r.best_peer, r.values[main.margin] = best.method, main.against(r.values[main.name], its)
     end
   end
 end
@@ -124,7 +129,7 @@ local function add_group(summary, part, name, records)
     local setting = same_setting[1].setting
     local rivals = util.map(util.group(same_setting, "method"), function(own)
       local values = averaged(own, count)
-      values.margin = nil
+      values[scores.main(part).margin] = nil
       return { group = name, setting = setting, method = own[1].method, sets = count,
         values = values }
     end)
@@ -137,10 +142,11 @@ end
 
 return function(part, rows)
   local summary = { sets = set_records(part, task_records(part, rows)), groups = {}, tests = {},
-    baseline = part.baseline, harm = HARM,
+    baseline = part.baseline, regression = part.regression,
     oracles = util.map(part.methods, function(m) return m.true_shares and m.label or nil end) }
-  summary.names = util.append(util.append({ "accuracy" }, scores.names),
-    { "harmed", "rank", "margin" })
+  local main = scores.main(part)
+  summary.names = util.append(util.append({ main.name }, main.others),
+    { "harmed", "rank", main.margin })
   util.append(summary.names, util.filter(part.measures, function(name)
     return not util.find(summary.names, name)
   end))

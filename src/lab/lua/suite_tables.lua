@@ -8,8 +8,11 @@ local suite_tables = {}
 local HEADINGS = { balanced_accuracy = "balanced", macro_f1 = "macro-F1",
   calibration_error = "calibration error", confidence_gap = "confidence gap", rank = "mean rank" }
 
+local FORMATS = { margin = "%+.1f", error = "%.3f", ratio = "%.3f", rmse = "%.3g", mae = "%.3g",
+  coverage = "%.1f" }
+
 local function figure(name, value)
-  local format = name == "margin" and "%+.1f" or scores.direction(name) and "%.1f" or "%.3g"
+  local format = FORMATS[name] or scores.direction(name) and "%.1f" or "%.3g"
   return value and format:format(value) or ""
 end
 
@@ -38,12 +41,14 @@ end
 
 local function scores_legend(suite, group, names)
   local tests = util.filter(suite.tests, function(test) return test.group == group end)
+  local main = scores.main(suite)
   local p = #tests == 1 and tests[1].p and cells.probability(tests[1].p)
   return util.words({
-    "Means over each set's tasks, then over sets.",
-    util.find(names, "harmed") and ("Harmed: the share of tasks more than %d points below %s.")
-      :format(suite.harm, suite.baseline) or "",
-    util.find(names, "margin") and "Margin: accuracy less that of the best other peer." or "",
+    suite.regression and "Means over each set's tasks, then over sets; that of errors is geometric."
+      or "Means over each set's tasks, then over sets.",
+    util.find(names, "harmed") and ("Harmed: the share of tasks %s %s.")
+      :format(main.harm_text, suite.baseline) or "",
+    util.find(names, main.margin) and main.margin_text or "",
     p and ("Friedman's test of the ranks: p %s."):format(p:gsub("^%d", "= %0")) or "",
     oracle_legend(suite),
   }, " ")
@@ -56,7 +61,8 @@ local function scores_table(suite, records)
   end)
   return mark_best({
     id = group, left = 1, group = group, detail = group ~= suite.groups[#suite.groups].group,
-    caption = "scores (%) on " .. sets_text(group, records[1].sets),
+    caption = (suite.regression and "scores on " or "scores (%) on ")
+      .. sets_text(group, records[1].sets),
     header = util.append({ "method" }, util.map(names, function(name)
       return HEADINGS[name] or (name:gsub("_", " "))
     end)),
@@ -68,15 +74,16 @@ local function scores_table(suite, records)
 end
 
 local function sets_table(suite)
+  local main = scores.main(suite)
   return mark_best({
-    id = "sets", left = 1, measure = "accuracy", across = "set", caption = "accuracy (%) by set",
+    id = "sets", left = 1, measure = main.name, across = "set", caption = main.heading .. " by set",
     header = util.append({ "method" }, util.distinct(suite.sets, "set")),
     rows = util.map(util.group(suite.sets, "setting", "method"), function(own)
       return row_of(suite, own[1],
-        util.map(own, function(r) return figure("accuracy", r.values.accuracy) end))
+        util.map(own, function(r) return figure(main.name, r.values[main.name]) end))
     end),
     legend = oracle_legend(suite),
-  }, function() return 1 end)
+  }, function() return scores.direction(main.name) end)
 end
 
 function suite_tables.of_part(part)
@@ -86,8 +93,9 @@ function suite_tables.of_part(part)
   return util.append(tables, { part.suite.sets[1] and sets_table(part.suite) })
 end
 
--- The accuracy on one group of sets with a column for each part, and the first method's margin.
+-- The main score on one group of sets with a column for each part, and the first method's margin.
 local function overview(parts, records)
+  local main = scores.main(parts[1])
   local function across(own, text)
     return util.map(parts, function(part)
       local record = util.filter(own, function(r) return r.part == part.name end)[1]
@@ -101,21 +109,20 @@ local function overview(parts, records)
   local joined = { oracles = util.keys(util.set(oracles)) }
   local t = mark_best({
     id = records[1].group, left = 1, legend = oracle_legend(joined),
-    caption = "accuracy (%) on " .. sets_text(records[1].group, records[1].sets),
+    caption = main.heading .. " on " .. sets_text(records[1].group, records[1].sets),
     header = util.append({ "method" }, util.map(parts, "name")),
     rows = util.map(methods, function(own)
       return row_of(joined, own[1],
-        across(own, function(r) return figure("accuracy", r.values.accuracy) end))
+        across(own, function(r) return figure(main.name, r.values[main.name]) end))
     end),
-  }, function() return 1 end)
+  }, function() return scores.direction(main.name) end)
   local first = methods[1]
   if util.map(first, "best_peer")[1] then
     table.insert(t.rows, util.append({ "best peer" }, across(first, function(r)
       return r.best_peer
     end)))
-    table.insert(t.rows, util.append({ "margin of " .. first[1].method }, across(first, function(r)
-      return figure("margin", r.values.margin)
-    end)))
+    table.insert(t.rows, util.append({ main.margin .. " of " .. first[1].method },
+      across(first, function(r) return figure(main.margin, r.values[main.margin]) end)))
   end
   return t
 end
@@ -137,7 +144,8 @@ function suite_tables.of_spec(parts)
   local records = {}
   for _, part in ipairs(suite_tables.alike(parts) and parts or {}) do
     for _, record in ipairs(part.suite.groups) do
-      records[#records + 1] = record.values.accuracy and util.merge(record, { part = part.name })
+      records[#records + 1] = record.values[scores.main(part).name]
+        and util.merge(record, { part = part.name })
     end
   end
   return util.map(util.group(records, "group"), function(own) return overview(parts, own) end)

@@ -44,7 +44,8 @@ end
 local function rows_of(part, cell, measure)
   local results = util.map(cell.jobs, "result")
   local series = util.map(results, measure)
-  local longest = measure == "accuracy" and cell.entry.label ~= part.probe and 1 or 0
+  local main = measure == scores.main(part).name
+  local longest = main and cell.entry.label ~= part.probe and 1 or 0
   for _, values in ipairs(series) do
     longest = math.max(longest, type(values) == "table" and #values or 0)
   end
@@ -56,7 +57,7 @@ local function rows_of(part, cell, measure)
       round = (longest > 1 or measure:match("_by_round$")) and k - 1 or nil,
       unlabelled = results[1] and results[1].unlabelled }
     row.mean, row.sd = util.moments(values)
-    if measure == "accuracy" then
+    if main then
       row.published, row.published_sd = printed(part.published, printed_name(cell.entry), cell.task)
       row.verdict = #results < #cell.jobs and "failed"
         or verdict(row, tasks.set_of(part, cell).dataset.stand_in or cell.entry.stand_in)
@@ -70,9 +71,9 @@ end
 -- Over the tasks of each set and then over the sets, and only where every task has a value.
 local function complete_mean(group, field, count)
   if #util.map(group, field) == count then
-    return (util.moments(util.map(util.group(group, "set"), function(set)
-      return (util.moments(util.map(set, field)))
-    end)))
+    return scores.mean(group[1].measure, util.map(util.group(group, "set"), function(set)
+      return scores.mean(set[1].measure, util.map(set, field))
+    end))
   end
   return nil
 end
@@ -113,9 +114,9 @@ end
 
 -- `whole` says that all the spec's methods ran, so that each measure must have come from one.
 function summary.rows(part, whole)
-  local rows = {}
-  for _, measure in ipairs(util.append({ "accuracy" }, part.measures)) do
-    if whole and measure ~= "accuracy" then
+  local rows, main = {}, scores.main(part).name
+  for _, measure in ipairs(util.append({ main }, part.measures)) do
+    if whole and measure ~= main then
       schema.known("measure", measure, available(part))
     end
     for _, cell in ipairs(part.cells) do
@@ -130,7 +131,7 @@ function summary.of(part, rows)
   return {
     name = part.name, title = part.title, about = part.about, trials = part.trials,
     tasks = util.map(part.tasks, "name"), sweep = part.axes[1] and part.axes[1].key,
-    axes = part.axes,
+    axes = part.axes, regression = part.regression,
     stand_in = not part.suite and part.sets[1].dataset.stand_in or nil,
     source = part.published and part.published.source,
     rows = rows, quoted = quoted, comparisons = comparisons(part),
@@ -144,7 +145,7 @@ function summary.same_cell(a, b)
 end
 
 function summary.is_percent(measure)
-  return measure == "accuracy" or measure:match("_by_round$") ~= nil
+  return measure == "accuracy" or measure == "coverage" or measure:match("_by_round$") ~= nil
     or util.find(scores.names, measure) ~= nil
 end
 
@@ -155,7 +156,8 @@ end
 function summary.all_rounded(values)
   local texts = {}
   for name, value in pairs(values or {}) do
-    texts[name] = rounded(scores.direction(name) and "accuracy" or name, value)
+    texts[name] = rounded(util.find({ "harmed", "rank", "margin" }, name) and "accuracy" or name,
+      value)
   end
   return texts
 end

@@ -13,7 +13,7 @@ function sweep.complete(method)
   method.settings, method.code = core.check_method(method)
   for _, axis in ipairs(method.search) do
     for _, value in ipairs(axis) do
-      core.check_method { name = method.name, settings = { [axis.name] = value } }
+      core.check_method(util.merge(method, { settings = { [axis.name] = value } }))
     end
   end
   return method

@@ -131,7 +131,8 @@ local function comparison_table(part, within)
   local kind = within and "within" or "across"
   return shown[1] and {
     id = "differences-" .. kind, comparison = kind, left = within and 2 or 1,
-    caption = ("paired differences %s %s (points)"):format(kind, unit),
+    caption = ("paired differences %s %s (%s)"):format(kind, unit,
+      part.regression and "100 ln of the second's error over the first's" or "points"),
     header = util.map(columns, function(column) return column[1] end),
     rows = util.map(shown, function(c)
       return util.map(columns, function(column) return util.map({ c }, column[2])[1] end)
