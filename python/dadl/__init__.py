@@ -6,7 +6,8 @@ from ._advice import Comparison, Diagnosis, compare, diagnose
 from ._classifier import Classifier, load
 from ._coding import lasso, learn_dictionary, omp
 from ._library import DataWarning
+from ._validation import Validation, explain, validate
 
 __version__ = version("dadl")
-__all__ = ["Classifier", "Comparison", "DataWarning", "Diagnosis", "compare", "diagnose",
-           "lasso", "learn_dictionary", "load", "omp"]
+__all__ = ["Classifier", "Comparison", "DataWarning", "Diagnosis", "Validation", "compare",
+           "diagnose", "explain", "lasso", "learn_dictionary", "load", "omp", "validate"]

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from . import _library as c
 from ._labels import classes_of, own_labels
-from ._options import READING, configure, count_of, setting_of
+from ._options import CRITERION, READING, configure, count_of, setting_of
 from ._problem import Problem
 
 
@@ -35,6 +35,11 @@ class Standing(NamedTuple):
     gain_high: float
     p: float
     agreement: float
+    score: float  # in the metric that ranks, like the gain
+    auc: float
+    average_precision: float
+    recall_at_specificity: float
+    brier: float
 
 
 @dataclass(repr=False)
@@ -54,13 +59,16 @@ class Comparison(list[Standing]):
     adapter: str | None
     control: str | None
     adapting_p: float
+    across_sources: bool
+    metric: str
 
     def __repr__(self) -> str:
-        lines = [f"{'method':14}" + (f"accuracy  95 % interval  balanced  gain on {self.baseline}"
+        lines = [f"{'method':14}" + (f"accuracy  95 % interval  balanced    AUC  gain in "
+                                     f"{self.metric} on {self.baseline}"
                                      if self.folds else f"agreement with {self.baseline}")]
         for s in self:
             figures = (f"{s.accuracy:8.3f}  {s.low:5.3f} - {s.high:5.3f}  "
-                       f"{s.balanced_accuracy:8.3f}  {s.gain:+.3f}" if self.folds
+                       f"{s.balanced_accuracy:8.3f}  {s.auc:5.3f}  {s.gain:+.3f}" if self.folds
                        else f"{s.agreement:9.3f}")
             lines.append(f"{s.method:14}{s.excuse or figures}")
         outlook = (f"expect {self.expected:.2f} ({self.expected_low:.2f} to "
@@ -138,13 +146,14 @@ def compare(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: 
             rows: int = 500, budget: float = 60, **parameters: Any) -> Comparison:
     """Runs methods on the same folds of the target's labelled rows, and recommends one.
 
+    If the target has no labels, each of several sources is left out in its place.
     The data is as for `Classifier.fit`.  A domain gives at most about `rows` labelled rows and as
     many others, and the call takes at most about `budget` seconds.  Parameters are those of
     `Classifier`.  A method's own is set in every method that has it or, written as in
     ``sddl__atoms=4``, in one.
     """
-    options = {name: parameters.pop(name) for name in ("shares", "random_state", *READING)
-               if name in parameters}
+    options = {name: parameters.pop(name)
+               for name in ("shares", "random_state", *READING, *CRITERION) if name in parameters}
     problem = Problem(X, y, sample_domain, source, target, groups)
     handle, _ = _posed(problem, options)
     names = methods if methods is None or isinstance(methods, str) else ",".join(methods)
@@ -153,10 +162,13 @@ def compare(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: 
     handle.call("compare", *problem.frames_with_one_target(),
                 None if names is None else c.encoded(names), c.encoded(" ".join(settings)),
                 count_of("rows", rows), float(budget), ctypes.byref(result))
-    comparison = Comparison(**_read(result.contents, [f.name for f in fields(Comparison)]))
-    comparison.extend(
-        Standing(control=bool(s.traits & c.TRAIT_CONTROL), **_read(s, Standing._fields))
-        for s in c.until_null(result.contents.standings))
+    standings = c.until_null(result.contents.standings)
+    comparison = Comparison(metric=standings[0].score.contents.name.decode(),
+                            **_read(result.contents, [f.name for f in fields(Comparison)]))
+    for s in standings:
+        found = {**c.figures_of(s.figures), **_read(s, Standing._fields),
+                 "control": bool(s.traits & c.TRAIT_CONTROL), "score": s.score.contents.value}
+        comparison.append(Standing._make(found[name] for name in Standing._fields))
     return comparison
 
 

@@ -49,6 +49,13 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
         The decimal mark of numbers that X holds as text, where they leave it in doubt.
     random_state : int, RandomState or None
         The seed of all random choices.  The default is the command's.
+    positive : label, optional
+        The class that is looked for.
+    balanced : bool, or threshold : float, optional
+        Predict so that every class's recall counts alike; or the positive class from this
+        probability on.  The probabilities stay as they are.
+    metric : str, optional
+        What `search` goes by, such as "auc".
     **parameters
         The method's own, such as ``atoms=4``.  None stands for a parameter's default.
 
@@ -62,6 +69,8 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
         The value in force of each of the method's parameters, as text.
     notes_ : list of str
         What fitting made of the columns, and what the method found.
+    coef_, intercept_, coef_names_
+        If the scores are linear in the target's features.
     """
 
     __metadata_request__predict = _ROUTED
@@ -77,6 +86,11 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
         classes = classes_of(decoded(handle.model.classes[:handle.model.class_count]), answers)
         self._places = np.argsort(classes)  # of classes_, among the library's
         self.classes_ = classes[self._places]
+
+    def _arranged(self, coefficients: NDArray[np.float64]) -> Any:
+        if len(self._places) == 2:
+            return coefficients if self._places[1] else -coefficients
+        return coefficients[self._places]
 
     def predict(self, X: Any, sample_domain: Any = None, *,
                 allow_source: bool = False) -> NDArray[Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import inspect
 import os
 from collections.abc import Mapping, Sequence
@@ -9,11 +10,12 @@ from itertools import takewhile
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from ._library import NOTE, Handle, catalogue, decoded
+from ._library import NOTE, Handle, LinearModel, catalogue, decoded
 from ._options import configure
 from ._problem import Problem, domains_of
 from ._tables import Frame, Table, are_numbered, text_of
@@ -145,6 +147,37 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         configure(self._handle, {"missing": self.missing, "decimal": self.decimal})
         name = "X" if "X" not in self._domains else "the rows"  # a frame's name can pick a domain
         return Frame(name, table, domains=domains)
+
+    def _linear(self) -> tuple[NDArray[np.float64], list[str] | None]:
+        """The coefficients, with the intercepts last, and their features' names."""
+        check_is_fitted(self)
+        found = ctypes.POINTER(LinearModel)()
+        with self._handle.lock:
+            try:
+                self._handle.call("coefficients", ctypes.byref(found))
+            except ValueError as error:
+                raise AttributeError(str(error)) from None
+            m = found.contents
+            return (np.ctypeslib.as_array(m.coefficients, (m.rows, m.features + 1)).copy(),
+                    decoded(m.names[:m.features]) if m.names else None)
+
+    def _arranged(self, coefficients: NDArray[np.float64]) -> Any:
+        """The library's rows of coefficients, as scikit-learn has them."""
+        return coefficients[0]
+
+    @property
+    def coef_(self) -> Any:
+        """Of a model that is linear in the target's features, in their own units."""
+        return self._arranged(self._linear()[0])[..., :-1]
+
+    @property
+    def intercept_(self) -> Any:
+        return self._arranged(self._linear()[0]).T[-1]
+
+    @property
+    def coef_names_(self) -> list[str] | None:
+        """The features of `coef_`, which has one for each category of a column."""
+        return self._linear()[1]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file that `load`, the command and the C library read."""

@@ -87,12 +87,44 @@ class Message(ctypes.Structure):
     ]
 
 
+class Figure(ctypes.Structure):
+    _fields_ = [*_all(c_char_p, "name title"), *_all(c_double, "value low high")]
+
+
+class DomainResult(ctypes.Structure):
+    _fields_ = [("domain", c_char_p), *_all(c_size_t, "rows labels"), ("excuse", c_char_p),
+                ("score", POINTER(Figure)), ("figures", POINTER(POINTER(Figure)))]
+
+
+class MethodResult(ctypes.Structure):
+    _fields_ = [("method", c_char_p), ("adapted", c_int),
+                ("domains", POINTER(POINTER(DomainResult))), ("mean", POINTER(DomainResult)),
+                ("lead", POINTER(Figure)), ("classes", Texts), ("values", POINTER(c_double))]
+
+
+class Validation(ctypes.Structure):
+    _fields_ = [("rows", c_size_t), ("positive", c_char_p),
+                ("methods", POINTER(POINTER(MethodResult)))]
+
+
+class ColumnEffect(ctypes.Structure):
+    _fields_ = [("name", c_char_p), *_all(c_double, "importance shift"),
+                *_all(c_int, "matters moved")]
+
+
+class LinearModel(ctypes.Structure):
+    _fields_ = [*_all(c_size_t, "rows features"), ("coefficients", POINTER(c_double)),
+                ("names", Texts)]
+
+
 class Standing(ctypes.Structure):
     _fields_ = [
         *_all(c_char_p, "method settings"),
         ("traits", c_uint),
         ("excuse", c_char_p),
         *_all(c_double, "accuracy low high balanced_accuracy gain gain_low gain_high p agreement"),
+        ("score", POINTER(Figure)),
+        ("figures", POINTER(POINTER(Figure))),
     ]
 
 
@@ -108,6 +140,7 @@ class Comparison(ctypes.Structure):
         *_all(c_char_p, "adapter control"),
         ("adapting_p", c_double),
         ("standings", POINTER(POINTER(Standing))),
+        ("across_sources", c_int),
     ]
 
 
@@ -167,6 +200,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result's type, then the argume
     "embed_frame": (c_int, P, P, N, P, P),
     "compare": (c_int, P, P, N, P, c_char_p, c_char_p, N, c_double, P),
     "diagnose": (c_int, P, P, N, P, P),
+    "validate": (c_int, P, P, c_char_p, N, c_int, P),
+    "explain": (c_int, P, P, P),
+    "coefficients": (c_int, P, P),
     "novelty": (c_int, P, P, P),
     "suggest_rows": (c_int, P, P, N, P, P),
     "describe_model": (POINTER(ModelInfo), P),
@@ -207,6 +243,12 @@ def decoded(texts: Iterable[bytes]) -> list[str]:
 def until_null(pointers: Any) -> list[Any]:
     """The structs of a list that NULL ends."""
     return [p.contents for p in takewhile(bool, (pointers[i] for i in count()))]
+
+
+def figures_of(figures: Any) -> dict[str, float]:
+    """A list of dadl_figure as NAME, NAME_low and NAME_high."""
+    return {f.name.decode() + end: value for f in until_null(figures)
+            for end, value in (("", f.value), ("_low", f.low), ("_high", f.high))}
 
 
 # The options that an argument of another name stands for.

@@ -18,6 +18,7 @@ from ._tables import text_of
 MARKS = ("missing", "unlabelled")
 COLUMNS = ("ignore", "use", "categorical")
 READING = (*MARKS, *COLUMNS, "decimal")
+CRITERION = ("positive", "balanced", "threshold", "metric", "specificity")
 
 
 def count_of(name: str, value: int) -> int:
@@ -66,6 +67,9 @@ def _options(name: str, value: Any, names: list[str] | None) -> Iterator[tuple[s
             raise ValueError(f"{name} cannot hold {text!r}, for its comma; change the data instead")
         if texts or name in MARKS:
             yield name, ",".join(texts)
+    elif name in CRITERION:
+        if name != "balanced" or value:
+            yield name, text_of(value)
     elif name in ("method", "shares", "decimal"):
         yield name, str(value)
     else:

@@ -153,6 +153,15 @@ void dadl_respell_labels(dadl_context *cx, dadl_table *tables, size_t count, dad
     }
 }
 
+dadl_vocabulary dadl_own_vocabulary(dadl_context *cx, dadl_vocabulary vocabulary)
+{
+    const char **names = DADL_NEW(cx, const char *, vocabulary.count);
+    for (size_t c = 0; c < vocabulary.count; c++) {
+        names[c] = dadl_format(cx, "%s", vocabulary.names[c]);
+    }
+    return (dadl_vocabulary){names, vocabulary.count};
+}
+
 dadl_rowset dadl_table_rowset(dadl_context *cx, const dadl_table *table)
 {
     return table->x ? dadl_dense_rowset(table->x) : dadl_sparse_rowset(cx, table->compressed);

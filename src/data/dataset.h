@@ -20,6 +20,9 @@ typedef struct {
 /* The labels that occur in some tables. */
 dadl_vocabulary dadl_vocabulary_of(dadl_context *cx, const dadl_table *tables, size_t count);
 
+/* A copy, for a result that outlasts the tables. */
+dadl_vocabulary dadl_own_vocabulary(dadl_context *cx, dadl_vocabulary vocabulary);
+
 /* The vocabulary's count if it lacks the label. */
 size_t dadl_class_of(const dadl_vocabulary *vocabulary, const char *label);
 

@@ -236,7 +236,8 @@ const dadl_comparison *dadl_comparison_of(dadl_context *cx, const dadl_inputs *i
     const dadl_ranking ranking =
         dadl_rank(cx, &cv, plan->candidates, plan->count,
                   turn_of(plan->candidates->model->method) ? NULL : plan->candidates);
-    dadl_comparison *c = report_of(cx, plan, &cv, &ranking, inputs->data.classes.names);
+    dadl_comparison *c =
+        report_of(cx, plan, &cv, &ranking, dadl_own_vocabulary(cx, inputs->data.classes).names);
     c->thinned = total_rows(&problem) < total_rows(whole);
     if (c->thinned) {
         dadl_note(cx, "sample", NULL,

@@ -11,12 +11,7 @@ static dadl_vocabulary all_classes(dadl_context *cx, const dadl_vocabulary *know
 {
     const dadl_table both[] = {
         {.x = dadl_zeros(cx, known->count, 0), .labels = (const char **)known->names}, *table};
-    const dadl_vocabulary all = dadl_vocabulary_of(cx, both, 2);
-    const char **names = DADL_NEW(cx, const char *, all.count);
-    for (size_t c = 0; c < all.count; c++) {
-        names[c] = dadl_format(cx, "%s", all.names[c]);
-    }
-    return (dadl_vocabulary){names, all.count};
+    return dadl_own_vocabulary(cx, dadl_vocabulary_of(cx, both, 2));
 }
 
 static void warn_of_new_classes(dadl_context *cx, const dadl_vocabulary *known,

@@ -133,7 +133,7 @@ static void find_classes(dadl_context *cx, study *s)
         s->table.values = dadl_values_of(cx, table);
         s->classes = (dadl_vocabulary){&s->options.response, 1};
     } else {
-        s->classes = dadl_vocabulary_of(cx, table, 1);
+        s->classes = dadl_own_vocabulary(cx, dadl_vocabulary_of(cx, table, 1));
     }
     if (s->classes.count < 2 && !s->options.response) {
         dadl_fail(cx, "%s: has labels of fewer than two classes; check " DADL_OPTION("label"),
