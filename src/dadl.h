@@ -422,6 +422,41 @@ typedef struct {
 /* For the target's features in their own units.  Fails if the scores are not linear in them. */
 dadl_status dadl_coefficients(dadl_classifier *classifier, const dadl_linear_model **linear);
 
+/* ---- Following a stream of batches ---- */
+
+/* Moves the model to a later batch of its target's rows, with labels on all, some or none of them.
+ * A new label becomes a class.  Like fitting, this ends the labels and descriptions that the
+ * classifier has handed out.  Only the default method can do it. */
+dadl_status dadl_update(dadl_classifier *classifier, dadl_frame *frame);
+
+typedef struct {
+    size_t number; /* from 1 */
+    size_t rows, labelled;
+    double distance, changed; /* as in dadl_drift */
+} dadl_update_info;
+
+typedef struct {
+    const char *name; /* or its number from 1, if it has none */
+    double distance;  /* as in dadl_moved_column */
+    int dead;         /* whether it has a single value, where it had many */
+} dadl_drifted_column;
+
+typedef struct {
+    const char *action; /* "keep" the model, "update" it, "label" rows first, "repair" a column */
+    size_t rows, labelled;
+    int drifted;             /* beyond chance, from the rows that the model last saw */
+    double distance, chance; /* the largest, of a column or a principal axis; that of chance */
+    double novel_share;      /* of the rows, those with a novelty above 0.5; or NaN */
+    int updatable;
+    double changed; /* the share of the rows' classes that an update changes; or NaN */
+    const dadl_drifted_column *const *moved; /* beyond chance, furthest first; ended by NULL */
+} dadl_drift;
+
+/* How far a later batch has drifted, and what to do about it.  The model is untouched, and the
+ * result lasts until the next call. */
+dadl_status dadl_diagnose_drift(dadl_classifier *classifier, dadl_frame *frame,
+                                const dadl_drift **drift);
+
 /* ---- The model ---- */
 
 typedef struct {
@@ -452,6 +487,7 @@ typedef struct {
     const char *positive; /* the class that it looks for, or NULL; and how it decides: */
     double threshold;     /* 0, or the probability from which a row is positive */
     int balanced;
+    const dadl_update_info *const *updates; /* the latest 20, oldest first; ended by NULL */
 } dadl_model_info;
 
 /* NULL if there is no model.  Lasts until the classifier is next fitted, loaded or freed. */

@@ -17,7 +17,7 @@ from ._labels import classes_of, is_masked, marks_of, own_labels
 from ._library import TRAIT_SHARED_SPACE, Handle, catalogue, decoded
 from ._options import count_of
 from ._problem import Problem, domains_of, one_a_row
-from ._tables import Coded, Frame, is_number, text_of
+from ._tables import Coded, Frame, Table, is_number, text_of
 
 _ROUTED = {"sample_domain": True, "allow_source": True}
 
@@ -114,9 +114,7 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
         """The accuracy on the rows that have labels: on the targets' alone, if any of them has."""
         guesses = self.predict(X, sample_domain)
         rows = len(guesses)
-        marks = marks_of([-1] if self.unlabelled is None else self.unlabelled)
-        marks -= set(map(text_of, self.classes_))
-        truth = one_a_row("y", Coded.of(y), rows).without(lambda label: text_of(label) in marks)
+        truth = self._labels(y, rows)
         scored = truth.codes >= 0
         if sample_domain is not None:
             domains = domains_of(sample_domain, rows)
@@ -128,11 +126,31 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
             scored &= in_target if np.any(scored & in_target) else True
         if not scored.any():
             raise ValueError("no row has a label to score against")
-        if any(is_number(label) != is_number(self.classes_[0]) for label in truth.values):
-            raise ValueError("y and classes_ mix numbers and texts; give them one type")
         weights = one_a_row("sample_weight", sample_weight, rows)
         return float(np.average(guesses[scored] == truth.values[truth.codes[scored]],
                                 weights=None if weights is None else np.asarray(weights)[scored]))
+
+    def update(self, X: Any, y: Any = None, sample_domain: Any = None) -> Classifier:
+        """Moves the model to a later batch of the target, and returns it.
+
+        y may label all, some or none of the rows, and a new label becomes a class.  After an error
+        the model is as it was.
+        """
+        check_is_fitted(self)
+        labels = None if y is None else self._labels(y, Table.of(X).rows)
+        known = [labels.values] if labels is not None and len(labels.values) else []
+        self._handle.call("update", self._frame(X, sample_domain, labels=labels))
+        self._adopt(self._handle, np.unique(np.concatenate([self.classes_, *known])))
+        return self
+
+    def _labels(self, y: Any, rows: int) -> Coded:
+        """Later rows' labels, without the marks of rows that have none."""
+        marks = marks_of([-1] if self.unlabelled is None else self.unlabelled)
+        marks -= set(map(text_of, self.classes_))
+        labels: Coded = one_a_row("y", Coded.of(y), rows).without(lambda v: text_of(v) in marks)
+        if any(is_number(label) != is_number(self.classes_[0]) for label in labels.values):
+            raise ValueError("y and classes_ mix numbers and texts; give them one type")
+        return labels
 
     def novelty(self, X: Any, sample_domain: Any = None) -> NDArray[np.float64]:
         """For each row, from 0 to 1, how unlike every known class it is; above 0.5, doubt it."""

@@ -131,7 +131,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self._sources = [self._domains[d] or str(d + 1) for d in range(model.source_count)]
         self._handle = handle.shared()
 
-    def _frame(self, X: Any, sample_domain: Any = None) -> Frame:
+    def _frame(self, X: Any, sample_domain: Any = None, **sides: Any) -> Frame:
         """Rows for the model, which are the target's unless sample_domain says otherwise."""
         check_is_fitted(self)
         table = Table.of(X).beside(self._columns)
@@ -146,7 +146,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         # A loaded model can be told these in no other way.
         configure(self._handle, {"missing": self.missing, "decimal": self.decimal})
         name = "X" if "X" not in self._domains else "the rows"  # a frame's name can pick a domain
-        return Frame(name, table, domains=domains)
+        return Frame(name, table, domains=domains, **sides)
 
     def _linear(self) -> tuple[NDArray[np.float64], list[str] | None]:
         """The coefficients, with the intercepts last, and their features' names."""

@@ -205,6 +205,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result's type, then the argume
     "coefficients": (c_int, P, P),
     "novelty": (c_int, P, P, P),
     "suggest_rows": (c_int, P, P, N, P, P),
+    "update": (c_int, P, P),
     "describe_model": (POINTER(ModelInfo), P),
     "save": (c_int, P, c_char_p),
     "load": (c_int, P, c_char_p),

@@ -1,5 +1,6 @@
 /* The classifier's model: taking one on, and describing it. */
 #include "api/call.h"
+#include "pipeline/update.h"
 
 const dadl_fitted *dadl_model_of(dadl_context *cx, const dadl_classifier *classifier)
 {
@@ -63,6 +64,7 @@ void dadl_adopt(dadl_context *cx, dadl_classifier *classifier, dadl_bundle *file
                               .source_count = fitted->sources,
                               .domains = describe_domains(cx, fitted),
                               .parts = describe_parts(cx, file),
+                              .updates = dadl_updates_of(cx, fitted),
                               .target_count = fitted->targets,
                               .response = fitted->reading.response};
     const dadl_decision *decision = &fitted->decision;

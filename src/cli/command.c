@@ -132,7 +132,8 @@ static void require_complete(dadl_context *cx, dadl_call *call)
     }
     const dadl_option *o = NULL;
     for (size_t i = 0; (o = dadl_option_at(call->command, i)); i++) {
-        const bool lifted = o->rules & DADL_UNLESS_DATA && dadl_option_text(call, "data");
+        const bool lifted =
+            o->rules & DADL_UNLESS_DATA && (dadl_option_text(call, "data") || call->count > 0);
         if (o->rules & DADL_REQUIRED && !lifted && !dadl_option_text(call, o->name)) {
             dadl_misuse(cx, call, dadl_format(cx, "--%s %s is missing", o->name, o->value));
         }

@@ -8,7 +8,7 @@
 enum {
     DADL_OPTIONAL = 0,
     DADL_REQUIRED = 1U << 0U,
-    DADL_UNLESS_DATA = 1U << 1U, /* --data lifts the requirement */
+    DADL_UNLESS_DATA = 1U << 1U, /* --data, or an operand, lifts the requirement */
     DADL_REPEATS = 1U << 2U
 };
 

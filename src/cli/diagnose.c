@@ -1,6 +1,7 @@
 /* dadl diagnose: how the target differs from the sources, and what to do about it. */
 #include "cli/advice.h"
 #include "cli/chart.h"
+#include "cli/drift.h"
 #include "cli/files.h"
 #include "cli/page.h"
 #include "core/labels.h"
@@ -329,6 +330,10 @@ static json_t *as_json(const advice *a)
 
 static void run(dadl_context *cx, dadl_call *call)
 {
+    if (call->count > 0) {
+        dadl_diagnose_batch(cx, call);
+        return;
+    }
     dadl_classifier *classifier = dadl_start(cx, call);
     const dadl_domain_files files = dadl_open_domains(cx, call);
     const char *page = dadl_page_path(cx, call);
@@ -355,14 +360,18 @@ static void run(dadl_context *cx, dadl_call *call)
 
 const dadl_command dadl_command_diagnose = {
     .name = "diagnose",
-    .summary = "see how the target differs from the source",
+    .summary = "see how the target differs from the source, or a batch from a model",
+    .operands = "[MODEL] [FILE]",
     .description =
         "Says how well the domains can be told apart, which columns moved most, what the target's "
         "class shares seem to be, how many of its rows are unlike every known class, and what to "
         "do next. It needs no target labels.\n"
-        "Several sources count as one. Large files are sampled. Files are read as by 'dadl fit'.",
-    .example = "dadl diagnose --source studio.csv --target phone.csv --report diagnosis",
-    .options = (const dadl_option[]){DADL_DOMAIN_OPTIONS, DADL_ADVICE_OPTIONS, {0}},
+        "Several sources count as one. Large files are sampled. Files are read as by 'dadl fit'.\n"
+        "With MODEL and FILE in place of the domains, it says how far FILE has drifted from the "
+        "rows that the model last saw, in which columns, and whether to update or to label rows.",
+    .example = "dadl diagnose --source studio.csv --target phone.csv --report diagnosis\n"
+               "dadl diagnose model.mat march.csv",
+    .options = (const dadl_option[]){DADL_DOMAIN_OPTIONS, DADL_ADVICE_OPTIONS, DADL_AS_OPTION, {0}},
     .reads_tables = true,
     .run = run,
 };

@@ -1,4 +1,5 @@
 /* dadl inspect: what a model file holds. */
+#include "cli/drift.h"
 #include "cli/json.h"
 #include "cli/print.h"
 #include "cli/session.h"
@@ -41,6 +42,9 @@ static void print_outline(dadl_context *cx, const contents *c)
         const bool numbered = d < m->source_count || m->target_count > 1;
         print_field(cx, numbered ? dadl_format(cx, "%s %zu", role, d + 1) : role,
                     outline_of(cx, m->domains[d]));
+    }
+    for (const dadl_update_info *const *u = m->updates; *u; u++) {
+        print_field(cx, dadl_format(cx, "update %zu", (*u)->number), dadl_update_in_words(cx, *u));
     }
     for (size_t i = 0; i < c->note_count; i++) {
         const char *note = c->notes[i];
@@ -108,6 +112,14 @@ static json_t *as_json(const contents *c)
         json_object_set_new(parameters, c->method->parameters[i]->name,
                             dadl_json_text(m->settings[i]));
     }
+    json_t *updates = json_array();
+    for (const dadl_update_info *const *u = m->updates; *u; u++) {
+        json_array_append_new(updates, DADL_JSON({"number", dadl_json_count((*u)->number)},
+                                                 {"rows", dadl_json_count((*u)->rows)},
+                                                 {"labelled", dadl_json_count((*u)->labelled)},
+                                                 {"distance", dadl_json_number((*u)->distance)},
+                                                 {"changed", dadl_json_number((*u)->changed)}));
+    }
     json_t *matrices = json_object();
     for (const dadl_part_info *const *part = m->parts; *part; part++) {
         if ((*part)->values) {
@@ -124,7 +136,7 @@ static json_t *as_json(const contents *c)
         {"threshold", m->threshold > 0 ? dadl_json_number(m->threshold) : json_null()},
         {"sources", sources}, {"target", json_domain(m->domains[m->source_count])},
         {"targets", targets}, {"parameters", parameters}, {"notes", dadl_json_list(c->notes)},
-        {"warnings", dadl_json_list(c->warnings)}, {"matrices", matrices});
+        {"warnings", dadl_json_list(c->warnings)}, {"updates", updates}, {"matrices", matrices});
 }
 
 static void run(dadl_context *cx, dadl_call *call)

@@ -218,6 +218,12 @@ static dadl_domain domain_of(dadl_context *cx, const dadl_table *table, dadl_row
     return domain;
 }
 
+dadl_domain dadl_domain_of(dadl_context *cx, const dadl_table *table,
+                           const dadl_vocabulary *classes)
+{
+    return domain_of(cx, table, dadl_table_rowset(cx, table), NULL, classes);
+}
+
 /* The rows that name a sample. */
 static dadl_table paired_rows(dadl_context *cx, const dadl_table *table)
 {

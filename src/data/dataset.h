@@ -40,6 +40,10 @@ void dadl_respell_labels(dadl_context *cx, dadl_table *tables, size_t count, dad
 /* The rows of an encoded table. */
 dadl_rowset dadl_table_rowset(dadl_context *cx, const dadl_table *table);
 
+/* One encoded table, whose labels are all among the classes, as a domain without groups. */
+dadl_domain dadl_domain_of(dadl_context *cx, const dadl_table *table,
+                           const dadl_vocabulary *classes);
+
 /* A domain has its table's labelled rows and its others, each in their order.  The problem is
  * sparse if a table is compressed and all have one width.  Fails if a source has no labels, or if
  * there are fewer than two classes.  If the tables have `values` it is a regression, and the one

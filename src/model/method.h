@@ -52,6 +52,7 @@ struct dadl_model {
     void *state;              /* the method's own struct */
     const gsl_matrix *shares; /* 1 x classes: the target's class priors, if it estimates them */
     bool holds_rows;          /* whether training rows can be read from the state */
+    bool updatable;           /* whether the state has what `update` needs */
 
     /* Probabilities are softmax(scores / temperature): see calibration.h. */
     double temperature;
@@ -108,6 +109,13 @@ struct dadl_method {
                        gsl_rng *rng);
     gsl_matrix *(*score_sparse)(dadl_context *cx, const dadl_model *model, size_t domain,
                                 const dadl_sparse *x);
+
+    /* Optional: moves a model to a later batch of its target, which is preprocessed, and may have
+     * no rows.  The state is a shallow copy of the old model's, so replace what it points to, and
+     * change none of that.  Labels may have brought new classes: of the `former` ones, class c is
+     * now places[c]. */
+    void (*update)(dadl_context *cx, dadl_model *model, const dadl_domain *batch,
+                   const size_t *places, size_t former, gsl_rng *rng);
 };
 
 /* Scaling each domain by itself is a way of adapting, so a control does not unless it is told to.

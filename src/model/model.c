@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "core/labels.h"
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "core/text.h"
@@ -282,6 +283,7 @@ static void archive_learned(const dadl_archive *a, dadl_model *model)
     }
     model->sources = domains - 1;
     dadl_archive_marker(a, "sparse", &model->sparse);
+    dadl_archive_marker(a, "updatable", &model->updatable);
     dadl_archive_marker(a, "holds_rows", &model->holds_rows);
     model->sparse = model->sparse && model->method->score_sparse;
     dadl_archive_outlier_rule(a, &model->outliers, domains);
@@ -381,6 +383,77 @@ gsl_matrix *dadl_prepare(dadl_context *cx, const dadl_model *model, size_t domai
 {
     require_width(cx, model, domain, x->size2);
     return dadl_scaled_rows(cx, model, domain, x);
+}
+
+/* Raw rows of the target in the form that the model's method takes. */
+static dadl_rowset in_form(dadl_context *cx, const dadl_model *model, dadl_rowset x)
+{
+    return model->sparse ? dadl_sparse_rowset(cx, dadl_as_sparse(cx, x))
+                         : dadl_dense_rowset(dadl_as_dense(cx, x));
+}
+
+static dadl_rowset prepared_rows(dadl_context *cx, const dadl_model *model, dadl_rowset x)
+{
+    return model->sparse ? dadl_sparse_rowset(cx, prepared_sparse(cx, model, x.sparse))
+                         : dadl_dense_rowset(dadl_prepare(cx, model, model->sources, x.dense));
+}
+
+static dadl_domain changed(dadl_context *cx, const dadl_model *model, dadl_domain d,
+                           dadl_rowset (*change)(dadl_context *, const dadl_model *, dadl_rowset))
+{
+    const dadl_rowset labelled = change(cx, model, dadl_labelled_rows(&d));
+    d.x = labelled.dense;
+    d.sparse_x = labelled.sparse;
+    dadl_set_unlabelled(&d, change(cx, model, dadl_unlabelled_rows(&d)));
+    return d;
+}
+
+/* What is ordinary in the batch is so from now on. */
+static dadl_domain without_outliers(dadl_context *cx, dadl_model *model, const dadl_domain *batch)
+{
+    const dadl_problem alone = {batch, 0, model->classes};
+    const gsl_matrix *scale = dadl_fit_outlier_rule(cx, &alone, false).scales[0];
+    if (scale && model->outliers.scales) {
+        const size_t size = sizeof(const gsl_matrix *);
+        model->outliers.scales = memcpy(dadl_alloc(cx, model->sources + 1, size),
+                                        model->outliers.scales, (model->sources + 1) * size);
+        model->outliers.scales[model->sources] = scale;
+    }
+    return *dadl_without_outliers(cx, &alone, dadl_outliers_of(cx, &model->outliers, &alone))
+                .domains;
+}
+
+dadl_model *dadl_updated(dadl_context *cx, const dadl_model *model, const dadl_domain *batch,
+                         const size_t *places, size_t classes, uint64_t seed)
+{
+    const size_t size = model->method->state_size;
+    const size_t former = model->classes;
+    dadl_model *next = DADL_NEW(cx, dadl_model, 1);
+    *next = *model;
+    next->state = memcpy(dadl_alloc(cx, 1, size), model->state, size);
+    next->traces = dadl_bundle_new(cx);
+    next->details = dadl_bundle_new(cx);
+    next->classes = classes;
+    next->shares = NULL;
+    require_width(cx, model, model->sources, dadl_rowset_width(dadl_labelled_rows(batch)));
+    dadl_domain rows = changed(cx, model, *batch, in_form);
+    rows = changed(cx, model, without_outliers(cx, next, &rows), prepared_rows);
+    if (dadl_is_regression(classes)) {
+        gsl_matrix *y = dadl_responses(cx, &rows, 1);
+        for (size_t i = 0; i < y->size1; i++) {
+            y->data[i] = (y->data[i] - model->centre) / model->spread;
+        }
+        rows.values = y->data;
+    }
+    const gsl_matrix *placing = dadl_one_hot(cx, places, former, classes);
+    next->priors = model->priors ? dadl_mul(cx, model->priors, placing) : NULL;
+    if (model->class_counts) {
+        gsl_matrix *counts = dadl_count_labels(cx, rows.y, rows.x->size1, classes);
+        dadl_gemm(cx, "NN", 1, model->class_counts, placing, 1, counts);
+        next->class_counts = counts;
+    }
+    model->method->update(cx, next, &rows, places, former, dadl_rng(cx, seed));
+    return next;
 }
 
 typedef struct {

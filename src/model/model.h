@@ -22,6 +22,11 @@ void dadl_train(dadl_context *cx, dadl_model *model, const dadl_problem *problem
 dadl_model *dadl_trained_like(dadl_context *cx, const dadl_model *model,
                               const dadl_problem *problem, uint64_t seed);
 
+/* A model that is `updatable`, moved to raw rows of its target: see `update` in method.h.  It has
+ * `classes` classes.  It shares memory with the old one, which is as it was. */
+dadl_model *dadl_updated(dadl_context *cx, const dadl_model *model, const dadl_domain *batch,
+                         const size_t *places, size_t classes, uint64_t seed);
+
 /* Raw rows of a domain, preprocessed as in training. */
 gsl_matrix *dadl_prepare(dadl_context *cx, const dadl_model *model, size_t domain,
                          const gsl_matrix *x);

@@ -28,7 +28,7 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static const gsl_matrix *digests_of(dadl_context *cx, const dadl_table *table)
+const gsl_matrix *dadl_digests_of(dadl_context *cx, const dadl_table *table)
 {
     double *digests = DADL_NEW(cx, double, dadl_table_rows(table));
     size_t count = 0;
@@ -134,7 +134,7 @@ static dadl_adapted adapt(dadl_context *cx, const dadl_dataset *data, const dadl
         adapted.novelty = dadl_fit_novelty(cx, &data->problem, recipe->seed);
         adapted.source_profile = dadl_profile_of_sources(cx, &data->problem, recipe->seed);
         adapted.profile = dadl_profile_of_target(cx, &data->problem, recipe->seed);
-        adapted.digests = digests_of(cx, &data->tables[problem.sources]);
+        adapted.digests = dadl_digests_of(cx, &data->tables[problem.sources]);
     }
     if (recipe->summarise && model->holds_rows) {
         dadl_note(cx, "privacy", NULL,

@@ -29,6 +29,7 @@ typedef struct {
     dadl_adapted *adapted; /* for each target */
     dadl_log *messages;    /* what the method said */
     dadl_decision decision;
+    const gsl_matrix *history; /* NULL, or a line for each of its latest updates */
 } dadl_fitted;
 
 /* The result shares memory with the inputs.  The method's messages are kept in it, and not said. */
@@ -40,6 +41,9 @@ void dadl_repeat_messages(dadl_context *cx, const dadl_fitted *fitted);
 /* To and from the entries of a model file.  Reading checks them, and what it gives lasts while both
  * the bundle and the present scope do. */
 void dadl_archive_fitted(const dadl_archive *a, dadl_fitted *fitted);
+
+/* The `digests` of an encoded table. */
+const gsl_matrix *dadl_digests_of(dadl_context *cx, const dadl_table *table);
 
 /* How many of an encoded table's labelled rows were labelled rows of this target in fitting. */
 size_t dadl_rows_known(dadl_context *cx, const dadl_adapted *adapted, const dadl_table *rows);

@@ -263,8 +263,8 @@ void dadl_warn_of_drift(dadl_context *cx, const dadl_fitted *fitted, dadl_drift_
             dadl_warn(
                 cx, "drift", NULL,
                 "%s as a whole is unlike the rows that the model was fitted for, in its features "
-                "or its class mix, so the answers may be worse than their confidence says; label "
-                "some of its rows, drawn at random, and evaluate the model on them",
+                "or its class mix, so the answers may be worse than their confidence says; "
+                "'dadl diagnose MODEL FILE' tells how far and where, and whether to update",
                 dadl_shown(cx, place));
         }
         samples[t].seen = 0;

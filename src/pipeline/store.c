@@ -74,4 +74,5 @@ void dadl_archive_fitted(const dadl_archive *a, dadl_fitted *f)
     dadl_archive_encoder(a, &f->encoder, f->sources + f->targets);
     dadl_archive_decision(a, &f->decision, f->classes.count);
     archive_messages(a, f->messages);
+    dadl_archive_optional(a, "history", &f->history);
 }
