@@ -133,11 +133,11 @@ typedef struct {
     scale across, up;
 } plane;
 
-/* Two axes from 0, which reach at least this far. */
+/* Two axes that reach at least this far. */
 static plane open_plane(FILE *page, const char *title, const char *across, const char *up,
-                        double right, double top)
+                        double from, double right, double top)
 {
-    plane p = {{0, right, LEFT, WIDTH - MARGIN}, {0, top, BOTTOM, TOP - 4}};
+    plane p = {{from, right, LEFT, WIDTH - MARGIN}, {from, top, BOTTOM, TOP - 4}};
     open_chart(page, BOTTOM + 2 * ROW + MARGIN / 2, title);
     draw_grid(page, &p.up, WIDTH - MARGIN);
     draw_grid(page, &p.across, BOTTOM);
@@ -161,7 +161,7 @@ void dadl_draw_curves(dadl_context *cx, FILE *page, const char *title, const cha
             reach = fmax(reach, fmax(c->x[k], c->y[k]));
         }
     }
-    const plane p = open_plane(page, title, across, up, reach, reach);
+    const plane p = open_plane(page, title, across, up, 0, reach, reach);
     fprintf(page, "<path d='M%d %dL%d %d' stroke='#222' stroke-dasharray='1 3'/>\n", LEFT, BOTTOM,
             WIDTH - MARGIN, TOP - 4);
     for (const dadl_curve *c = curves; c < curves + count; c++) {
@@ -197,7 +197,7 @@ void dadl_draw_points(dadl_context *cx, FILE *page, const char *title, const cha
         right = fmax(right, q->x);
         top = fmax(top, q->y);
     }
-    const plane p = open_plane(page, title, across, up, right, top);
+    const plane p = open_plane(page, title, across, up, 0, right, top);
     scale *taken = DADL_NEW(cx, scale, count); /* by names */
     size_t written = 0;
     for (const dadl_named_point *q = points; q < points + count; q++) {
@@ -224,6 +224,37 @@ void dadl_draw_points(dadl_context *cx, FILE *page, const char *title, const cha
                              name);
             }
         }
+    }
+    fputs("</svg>\n", page);
+}
+
+void dadl_draw_agreement(FILE *page, const double *truth, const double *predicted, size_t count,
+                         double margin)
+{
+    enum { MOST_POINTS = 2000 };
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        low = fmin(low, fmin(truth[i], predicted[i]));
+        high = fmax(high, fmax(truth[i], predicted[i]));
+    }
+    const plane p =
+        open_plane(page, "Predicted against true", "true", "predicted", low, high, high);
+    for (int side = -1; side <= 1; side++) {
+        if (side && margin > p.up.high - p.up.low) {
+            continue;
+        }
+        const double from = p.up.low + fmax(-side * margin, 0);
+        const double to = p.up.high - fmax(side * margin, 0);
+        fprintf(page, "<path d='M%.1f %.1fL%.1f %.1f' stroke='#555'%s/>\n", pixel(&p.across, from),
+                pixel(&p.up, from + side * margin), pixel(&p.across, to),
+                pixel(&p.up, to + side * margin), side ? " stroke-dasharray='6 4'" : "");
+    }
+    const size_t shown = DADL_MIN(count, MOST_POINTS);
+    for (size_t k = 0; k < shown; k++) {
+        fprintf(page, "<circle cx='%.1f' cy='%.1f' r='2.5' fill='" BLUE "' opacity='.6'/>\n",
+                pixel(&p.across, truth[k * count / shown]),
+                pixel(&p.up, predicted[k * count / shown]));
     }
     fputs("</svg>\n", page);
 }

@@ -41,6 +41,10 @@ typedef struct {
 void dadl_draw_points(dadl_context *cx, FILE *page, const char *title, const char *across,
                       const char *up, const dadl_named_point *points, size_t count);
 
+/* Predicted against true values, with the diagonal, and a dashed line `margin` to either side. */
+void dadl_draw_agreement(FILE *page, const double *truth, const double *predicted, size_t count,
+                         double margin);
+
 /* Source rows as grey rings, target rows as blue dots, and novel ones as orange crosses. */
 void dadl_draw_map(FILE *page, const char *title, const dadl_point *points, size_t count);
 

@@ -115,8 +115,8 @@ static void run(dadl_context *cx, dadl_call *call)
     const char *methods = dadl_option_text(call, "methods");
     size_t count = 0;
     const char **names = methods ? dadl_split(cx, methods, ',', &count) : NULL;
-    for (size_t k = 0; k < count && !dadl_option_text(call, "response"); k++) {
-        dadl_method_called(cx, call, names[k]);
+    for (size_t k = 0; k < count; k++) {
+        dadl_method_called(cx, call, dadl_option_text(call, "response"), names[k]);
     }
     const size_t rows = dadl_option_count(cx, call, "rows", 10, DADL_MAX_ROWS, 0);
     const size_t seconds = dadl_option_count(cx, call, "budget", 1, MOST_SECONDS, 0);

@@ -1,7 +1,9 @@
 /* dadl evaluate: how a model does on labelled rows. */
+#include "cli/chart.h"
 #include "cli/figures.h"
 #include "cli/files.h"
 #include "cli/json.h"
+#include "cli/page.h"
 #include "cli/print.h"
 #include "core/labels.h"
 #include "core/text.h"
@@ -156,6 +158,36 @@ static json_t *as_json(dadl_context *cx, const dadl_classifier *classifier,
                      {"confusion", confusion}, {"warnings", dadl_json_list(warnings)});
 }
 
+static void tell_values(dadl_context *cx, FILE *page, const void *argument)
+{
+    const dadl_evaluation *e = argument;
+    dadl_tell_paragraph(
+        page, dadl_format(cx,
+                          "On %s%s. Bias is the mean of predicted less true. Coverage is the share "
+                          "of rows within their 90 %% intervals.",
+                          dadl_counted(cx, e->rows, "row"),
+                          e->unlabelled ? dadl_format(cx, ", leaving out %zu without a response",
+                                                      e->unlabelled)
+                                        : ""));
+    dadl_sheet sheet = {.sides = "lrr"};
+    dadl_cells(cx, &sheet, "|value|95 % interval");
+    for (const dadl_figure *const *f = e->figures; *f; f++) {
+        dadl_cell(cx, &sheet, dadl_figure_heading(cx, *f));
+        dadl_cell(cx, &sheet, dadl_number_text(cx, *f, (*f)->value));
+        dadl_cell(cx, &sheet, dadl_interval_text(cx, *f));
+    }
+    dadl_tell_sheet(cx, page, &sheet);
+    if (page) {
+        fputs("<figure>\n", page);
+        dadl_draw_agreement(page, e->truth, e->predicted, e->rows, e->width / 2);
+        dadl_element(
+            page, "figcaption",
+            "A row on the solid line is predicted exactly, and one between the dashed lines lies "
+            "within an interval of the mean width. Of many rows, 2000 are shown.");
+        fputs("</figure>\n", page);
+    }
+}
+
 static void report_values(dadl_context *cx, const dadl_call *call,
                           const dadl_classifier *classifier, const dadl_evaluation *e)
 {
@@ -169,19 +201,24 @@ static void report_values(dadl_context *cx, const dadl_call *call,
                                        e->figures));
         return;
     }
-    printf("RMSE: %.4g (%s)\nMAE: %.4g\nbias: %+.4g\nR2: %.3f\ncoverage: %.1f %%, by intervals "
-           "%.4g wide\n",
-           e->rmse, dadl_counted(cx, e->rows, "row"), e->mae, e->bias, e->r2, 100 * e->coverage,
-           e->width);
+    tell_values(cx, NULL, e);
 }
 
 static void run(dadl_context *cx, dadl_call *call)
 {
     dadl_classifier *classifier = dadl_start_with_model(cx, call);
+    if (dadl_option_text(call, "report") && !dadl_describe_model(classifier)->response) {
+        dadl_misuse(cx, call,
+                    "--report plots a regression; for classes, see 'dadl validate --report'");
+    }
+    const char *page = dadl_page_path(cx, call);
     const dadl_evaluation *e = NULL;
     dadl_check(cx, classifier, dadl_evaluate(classifier, dadl_open_operand(cx, call), &e));
     if (e->truth) {
         report_values(cx, call, classifier, e);
+        if (page) {
+            dadl_write_page(cx, page, "Predicted against true", tell_values, e);
+        }
         return;
     }
     if (dadl_option_text(call, "json")) {
@@ -202,7 +239,9 @@ const dadl_command dadl_command_evaluate = {
                    "The AUC, average precision, recall at a stated specificity and Brier score "
                    "judge its probabilities. "
                    "Then come each class's figures and the confusion matrix. Use rows whose labels "
-                   "the model has not seen.",
+                   "the model has not seen.\n"
+                   "For a regression it prints the RMSE, MAE, bias and R2, and how often the 90 % "
+                   "intervals hold the response.",
     .example = "dadl evaluate model.mat test.csv",
     .options =
         (const dadl_option[]){
@@ -210,6 +249,9 @@ const dadl_command dadl_command_evaluate = {
             DADL_DECISION_OPTIONS,
             DADL_SPECIFICITY_OPTION,
             {.name = "label-file", .value = "FILE", .meaning = "the labels, one a row"},
+            {.name = "report",
+             .value = "DIR",
+             .meaning = "for a regression, also write DIR/index.html, with a plot"},
             {.name = "json", .meaning = "print the same as JSON, with shares from 0 to 1"},
             {0},
         },

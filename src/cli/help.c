@@ -144,7 +144,7 @@ static void print_man_page(dadl_context *cx)
         }
     }
     puts(".SH METHODS");
-    for (const dadl_method_info *const *m = dadl_all_methods(cx); *m; m++) {
+    for (const dadl_method_info *const *m = dadl_all_methods(cx, false); *m; m++) {
         roff(".TP 13\n.B", (*m)->name, "");
         roff(".", (*m)->summary, "");
     }
@@ -185,7 +185,7 @@ static void print_completion(dadl_context *cx)
         printf("%s%s", i ? " " : "", dadl_command_at(i)->name);
     }
     fputs("'\n    local methods='", stdout);
-    const dadl_method_info *const *methods = dadl_all_methods(cx);
+    const dadl_method_info *const *methods = dadl_all_methods(cx, false);
     for (size_t i = 0; methods[i]; i++) {
         printf("%s%s", i ? " " : "", methods[i]->name);
     }

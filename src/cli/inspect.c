@@ -34,9 +34,10 @@ static void print_outline(dadl_context *cx, const contents *c)
 {
     const dadl_model_info *m = c->model;
     print_field(cx, "method", dadl_format(cx, "%s (%s)", m->method, c->method->summary));
-    print_field(
-        cx, "classes",
-        dadl_format(cx, "%zu: %s", m->class_count, dadl_listed(cx, m->classes, m->class_count)));
+    print_field(cx, m->response ? "response" : "classes",
+                m->response ? dadl_listed(cx, &m->response, 1)
+                            : dadl_format(cx, "%zu: %s", m->class_count,
+                                          dadl_listed(cx, m->classes, m->class_count)));
     for (size_t d = 0; d < m->source_count + m->target_count; d++) {
         const char *role = d < m->source_count ? "source" : "target";
         const bool numbered = d < m->source_count || m->target_count > 1;
@@ -131,8 +132,8 @@ static json_t *as_json(const contents *c)
     return DADL_JSON(
         {"method", dadl_json_text(m->method)},
         {"classes", dadl_json_texts(m->classes, m->class_count)},
-        {"calibrated", json_boolean(m->calibrated)}, {"positive", dadl_json_text(m->positive)},
-        {"balanced", json_boolean(m->balanced)},
+        {"response", dadl_json_text(m->response)}, {"calibrated", json_boolean(m->calibrated)},
+        {"positive", dadl_json_text(m->positive)}, {"balanced", json_boolean(m->balanced)},
         {"threshold", m->threshold > 0 ? dadl_json_number(m->threshold) : json_null()},
         {"sources", sources}, {"target", json_domain(m->domains[m->source_count])},
         {"targets", targets}, {"parameters", parameters}, {"notes", dadl_json_list(c->notes)},
@@ -143,7 +144,7 @@ static void run(dadl_context *cx, dadl_call *call)
 {
     const dadl_classifier *classifier = dadl_start_with_model(cx, call);
     contents c = {.model = dadl_describe_model(classifier)};
-    c.method = dadl_method_called(cx, call, c.model->method);
+    c.method = dadl_method_called(cx, call, c.model->response, c.model->method);
     c.notes = dadl_remarks(cx, classifier, dadl_note_at, &c.note_count);
     c.warnings = dadl_remarks(cx, classifier, dadl_warning_at, &c.warning_count);
     if (dadl_option_text(call, "json")) {

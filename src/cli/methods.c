@@ -48,9 +48,9 @@ static const char *in_words(dadl_context *cx, const dadl_method_info *m)
                : text;
 }
 
-static void print_list(dadl_context *cx)
+static void print_list(dadl_context *cx, bool regression)
 {
-    const dadl_method_info *const *methods = dadl_all_methods(cx);
+    const dadl_method_info *const *methods = dadl_all_methods(cx, regression);
     const dadl_method_info *m = NULL;
     const char *usual = NULL;
     for (size_t i = 0; (m = methods[i]); i++) {
@@ -62,7 +62,9 @@ static void print_list(dadl_context *cx)
     for (size_t t = 0; t < DADL_COUNT(traits); t++) {
         printf("  %c  %s\n", traits[t].letter, traits[t].meaning);
     }
-    printf("\nThe default is %s. 'dadl methods METHOD' gives a method's parameters.\n", usual);
+    printf("\nThe default is %s. 'dadl methods METHOD%s' gives a method's parameters.\n%s", usual,
+           regression ? " --regression" : "",
+           regression ? "" : "'dadl methods --regression' lists those that predict a number.\n");
 }
 
 static void print_method(dadl_context *cx, const dadl_method_info *m)
@@ -90,11 +92,11 @@ static const char *markdown(dadl_context *cx, const char *text)
     return escaped;
 }
 
-static void print_section(dadl_context *cx, const dadl_method_info *m)
+static void print_section(dadl_context *cx, const dadl_method_info *m, bool regression)
 {
     const char *words = in_words(cx, m);
-    printf("\n## %s\n\n`%s`: %s.%s%s\n\n", m->name, m->name, markdown(cx, m->summary),
-           *words ? " " : "", words);
+    printf("\n## %s%s\n\n`%s`: %s.%s%s\n\n", m->name, regression ? " for regression" : "", m->name,
+           markdown(cx, m->summary), *words ? " " : "", words);
     if (m->citation) {
         printf("After %s.\n\n", markdown(cx, m->citation));
     }
@@ -112,29 +114,40 @@ static void print_reference(dadl_context *cx)
          "`make manual` writes this page from the methods' descriptors. A default of `auto` comes "
          "from the\ndata; `dadl inspect` shows what it became.\n\n"
          "| Method | Traits | What it is |\n|---|---|---|");
-    const dadl_method_info *const *methods = dadl_all_methods(cx);
+    const dadl_method_info *const *lists[] = {dadl_all_methods(cx, false),
+                                              dadl_all_methods(cx, true)};
     const dadl_method_info *m = NULL;
-    for (size_t i = 0; (m = methods[i]); i++) {
-        printf("| [%s](#%s) | `%s` | %s |\n", m->name, m->name, letters(cx, m),
-               markdown(cx, m->summary));
+    for (size_t r = 0; r < 2; r++) {
+        for (size_t i = 0; (m = lists[r][i]); i++) {
+            printf("| [%s%s](#%s%s) | `%s` | %s |\n", m->name, r ? " for regression" : "", m->name,
+                   r ? "-for-regression" : "", letters(cx, m), markdown(cx, m->summary));
+        }
     }
     putchar('\n');
     for (size_t t = 0; t < DADL_COUNT(traits); t++) {
         printf("- `%c`: %s\n", traits[t].letter, traits[t].meaning);
     }
-    for (size_t i = 0; (m = methods[i]); i++) {
-        print_section(cx, m);
+    for (size_t r = 0; r < 2; r++) {
+        for (size_t i = 0; (m = lists[r][i]); i++) {
+            print_section(cx, m, r);
+        }
     }
 }
 
 static void run(dadl_context *cx, dadl_call *call)
 {
     const bool as_markdown = dadl_option_text(call, "markdown");
-    if (call->count) {
-        (as_markdown ? print_section
-                     : print_method)(cx, dadl_method_called(cx, call, call->operands[0]));
+    const bool regression = dadl_option_text(call, "regression");
+    const dadl_method_info *m =
+        call->count ? dadl_method_called(cx, call, regression, call->operands[0]) : NULL;
+    if (m && as_markdown) {
+        print_section(cx, m, regression);
+    } else if (m) {
+        print_method(cx, m);
+    } else if (as_markdown) {
+        print_reference(cx);
     } else {
-        (as_markdown ? print_reference : print_list)(cx);
+        print_list(cx, regression);
     }
 }
 
@@ -146,6 +159,8 @@ const dadl_command dadl_command_methods = {
     .example = "dadl methods sddl",
     .options =
         (const dadl_option[]){
+            {.name = "regression",
+             .meaning = "the methods that predict a number, under --response"},
             {.name = "markdown", .meaning = "print the whole reference as Markdown"},
             {0},
         },

@@ -114,18 +114,22 @@ const char **dadl_remarks(dadl_context *cx, const dadl_classifier *classifier,
     return texts;
 }
 
-const dadl_method_info *const *dadl_all_methods(dadl_context *cx)
+const dadl_method_info *const *dadl_all_methods(dadl_context *cx, bool regression)
 {
     dadl_classifier *classifier = new_classifier(cx);
     const dadl_method_info *const *methods = NULL;
+    dadl_check(cx, classifier, dadl_set_option(classifier, "response", regression ? "any" : NULL));
     dadl_check(cx, classifier, dadl_list_methods(classifier, &methods));
     return methods;
 }
 
-const dadl_method_info *dadl_method_called(dadl_context *cx, dadl_call *call, const char *name)
+const dadl_method_info *dadl_method_called(dadl_context *cx, dadl_call *call, bool regression,
+                                           const char *name)
 {
-    pass_on(cx, call, new_classifier(cx), "method", name);
-    const dadl_method_info *const *method = dadl_all_methods(cx);
+    dadl_classifier *classifier = new_classifier(cx);
+    pass_on(cx, call, classifier, "response", regression ? "any" : NULL);
+    pass_on(cx, call, classifier, "method", name);
+    const dadl_method_info *const *method = dadl_all_methods(cx, regression);
     while (strcmp((*method)->name, name) != 0) {
         method++;
     }

@@ -22,8 +22,9 @@ const char **dadl_remarks(dadl_context *cx, const dadl_classifier *classifier,
                           const char *(*at)(const dadl_classifier *, size_t), size_t *count);
 
 /* The methods, ended by NULL; and the one of a name, where an unknown name is bad usage. */
-const dadl_method_info *const *dadl_all_methods(dadl_context *cx);
-const dadl_method_info *dadl_method_called(dadl_context *cx, dadl_call *call, const char *name);
+const dadl_method_info *const *dadl_all_methods(dadl_context *cx, bool regression);
+const dadl_method_info *dadl_method_called(dadl_context *cx, dadl_call *call, bool regression,
+                                           const char *name);
 
 /* Whether an option goes to a file's frame, and not to the classifier. */
 bool dadl_is_of_a_file(const char *option);

@@ -85,7 +85,7 @@ dadl_vocabulary dadl_vocabulary_of(dadl_context *cx, const dadl_table *tables, s
             if (vocabulary.count == DADL_MAX_CLASSES) {
                 dadl_fail(cx,
                           "%s: has more than the limit of %zu classes; check that its labels are "
-                          "classes, not ids or measurements",
+                          "classes, not ids, and name a measurement with " DADL_OPTION("response"),
                           t->path, DADL_MAX_CLASSES);
             }
             const size_t at = place_of(&vocabulary, t->labels[i]);

@@ -164,12 +164,24 @@ static const char *labels_like_measurements(dadl_context *cx, const dadl_dataset
         tail |= counts[c] <= TAIL_ROWS;
         peak |= counts[c] >= PEAK_ROWS;
     }
-    if (numbers && ((fractions && classes->count > MOST_FRACTIONAL_CLASSES) ||
+    const bool scattered = rows >= 20 && 3 * classes->count > 2 * rows;
+    if (numbers && (scattered || (fractions && classes->count > MOST_FRACTIONAL_CLASSES) ||
                     (tail && peak && classes->count > MOST_UNEVEN_CLASSES))) {
-        return dadl_format(cx,
-                           "the labels look like a continuous measurement (%zu values from %s to "
-                           "%s), and each value counts as a class; cut them into a few ranges",
-                           classes->count, classes->names[0], classes->names[classes->count - 1]);
+        return dadl_format(
+            cx,
+            "the labels look like a continuous measurement (%zu values from %s to "
+            "%s); to predict the number, name its column with " DADL_OPTION("response"),
+            classes->count, classes->names[0], classes->names[classes->count - 1]);
+    }
+    return NULL;
+}
+
+static const char *labels_like_identifiers(dadl_context *cx, const dadl_dataset *data)
+{
+    const dadl_vocabulary *classes = &data->classes;
+    size_t rows = 0;
+    for (size_t d = 0; d <= data->problem.sources; d++) {
+        rows += data->problem.domains[d].x->size1;
     }
     return rows >= 20 && 3 * classes->count > 2 * rows
                ? dadl_format(cx,
@@ -276,6 +288,15 @@ void dadl_check_table(dadl_context *cx, const dadl_table *table)
     }
 }
 
+void dadl_refuse_measurements(dadl_context *cx, const dadl_dataset *data)
+{
+    const char *text = labels_like_measurements(cx, data);
+    if (text) {
+        dadl_fail(cx, "%s: %s, or if each value is a class, say " DADL_OPTION("classes"),
+                  data->tables->path, text);
+    }
+}
+
 void dadl_check_dataset(dadl_context *cx, const dadl_dataset *data, bool marks_stated)
 {
     static const struct {
@@ -287,6 +308,7 @@ void dadl_check_dataset(dadl_context *cx, const dadl_dataset *data, bool marks_s
                   {"placeholder", class_like_placeholder},
                   {"few_labels", classes_without_target_labels},
                   {"continuous", labels_like_measurements},
+                  {"identifiers", labels_like_identifiers},
                   {"lone_label", lone_label},
                   {"unrelated", unrelated_columns, true}};
     const dadl_mark mark = dadl_enter(cx);

@@ -11,4 +11,7 @@ void dadl_check_table(dadl_context *cx, const dadl_table *table);
  * unlabelled row, fails if a label that no source has covers most of the target. */
 void dadl_check_dataset(dadl_context *cx, const dadl_dataset *data, bool marks_stated);
 
+/* Fails if the classes look like the values of a measurement. */
+void dadl_refuse_measurements(dadl_context *cx, const dadl_dataset *data);
+
 #endif

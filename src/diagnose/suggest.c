@@ -14,6 +14,7 @@
  * 2010), so any first part of the list is a good list too. */
 #include "diagnose/suggest.h"
 
+#include "data/problem.h"
 #include "diagnose/sketch.h"
 #include "solvers/vector.h"
 
@@ -31,7 +32,7 @@ static double doubt(const double *probabilities, size_t classes)
         second = fmax(second, fmin(first, probabilities[c]));
         first = fmax(first, probabilities[c]);
     }
-    return 1 - (first - second);
+    return dadl_is_regression(classes) ? 0 : 1 - (first - second);
 }
 
 /* Centred, with a mean square length of 1; or 0 if the rows are all alike. */
@@ -39,7 +40,8 @@ static gsl_matrix *of_unit_spread(dadl_context *cx, const gsl_matrix *x)
 {
     gsl_matrix *centred = dadl_centred(cx, x);
     const double squares = dadl_norm2(centred) / (double)x->size1;
-    dadl_scale(centred, squares > 1e-12 ? 1 / sqrt(squares) : 0);
+    dadl_scale(centred,
+               squares > (x->size2 > 1 ? 1e-12 : 1e-24 * dadl_norm2(x)) ? 1 / sqrt(squares) : 0);
     return centred;
 }
 

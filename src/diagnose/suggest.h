@@ -11,8 +11,9 @@ enum { DADL_MOST_SUGGESTED = 1000 };
  * the square of it. */
 enum { DADL_SUGGESTION_POOL = 2000 };
 
-/* The positions of `count` rows of x, most useful first, given a model's probabilities for them.
- * The last `labelled` rows have labels already, and at least `count` do not. */
+/* The positions of `count` rows of x, most useful first, given a model's probabilities for them,
+ * or the one column of a regression's values.  The last `labelled` rows have labels already, and at
+ * least `count` do not. */
 size_t *dadl_rows_to_label(dadl_context *cx, const gsl_matrix *x, const gsl_matrix *probabilities,
                            size_t labelled, size_t count);
 

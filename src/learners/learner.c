@@ -1,7 +1,7 @@
 #include "learners/learner.h"
 
-#include "core/linalg.h"
 #include "data/sample.h"
+#include "learners/linear.h"
 #include "learners/ridge.h"
 #include "solvers/logistic.h"
 
@@ -20,18 +20,6 @@ dadl_learner dadl_fit_logistic(dadl_context *cx, dadl_domain training, size_t cl
         .coefficients =
             d->sparse_x ? dadl_sparse_logistic(cx, d->sparse_x, d->y, d->weights, classes, options)
                         : dadl_logistic(cx, d->x, d->y, d->weights, classes, options)};
-}
-
-dadl_learner dadl_fit_linear(dadl_context *cx, dadl_domain training, double penalty)
-{
-    const gsl_matrix *y = dadl_responses(cx, &training, 1);
-    const gsl_matrix *x = dadl_centred(cx, training.x);
-    gsl_matrix *system = dadl_scatter(cx, x);
-    dadl_add_diagonal(system, penalty);
-    const gsl_matrix *w = dadl_solve_definite(cx, system, dadl_mul_tn(cx, x, y));
-    const gsl_matrix *bias =
-        dadl_difference(cx, dadl_mean_row(cx, y), dadl_mul(cx, dadl_mean_row(cx, training.x), w));
-    return (dadl_learner){.coefficients = dadl_stack(cx, w, bias)};
 }
 
 dadl_learner dadl_fit_linear_svm(dadl_context *cx, dadl_model *model, gsl_rng *rng,
@@ -55,7 +43,10 @@ dadl_learner dadl_fit_forest(dadl_context *cx, gsl_rng *rng, dadl_domain trainin
     if (options.draws < rows) {
         dadl_note(cx, "draws", NULL, "each tree draws %zu of the %zu rows", options.draws, rows);
     }
-    options.values = dadl_is_regression(classes) ? training.values : NULL;
+    if (dadl_is_regression(classes)) { /* Breiman's third of the columns */
+        options.values = training.values;
+        options.tries = (training.x->size2 + 2) / 3;
+    }
     const dadl_forest forest =
         dadl_grow_forest(cx, rng, training.x, training.y, training.weights, classes, options);
     return (dadl_learner){.trees = forest.nodes,
@@ -66,6 +57,14 @@ dadl_learner dadl_fit_learner(dadl_context *cx, dadl_model *model, gsl_rng *rng,
                               dadl_domain training)
 {
     const size_t classes = model->classes;
+    if (dadl_is_regression(classes)) {
+        if (dadl_is(cx, model, "regressor", "forest")) {
+            return dadl_fit_forest(cx, rng, training, classes, (dadl_forest_options){0});
+        }
+        return (dadl_learner){.coefficients = dadl_is(cx, model, "regressor", "pls")
+                                                  ? dadl_fit_pls(cx, rng, training, &(size_t){0})
+                                                  : dadl_fit_linear(cx, training, &(double){0})};
+    }
     const char *kind = dadl_has_parameter(model->method, "classifier")
                            ? dadl_setting(cx, model, "classifier")
                            : "nearest";

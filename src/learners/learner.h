@@ -6,6 +6,9 @@
  *   nearest   the nearest labelled row
  *   forest    a random forest; its scores are the logarithms of its votes
  *
+ * In regression they are linear ridge regression, partial least squares and the forest, and the one
+ * score is the predicted value.
+ *
  * Weights count as repetitions of a row.  `svm` and `nearest` cannot take them directly, and are
  * given rows drawn in proportion to them. */
 #ifndef DADL_LEARNERS_LEARNER_H
@@ -22,6 +25,11 @@
         "classifier", DADL_CHOICE, preset, 0, 0, "ridge|logistic|svm|nearest|forest",              \
             "what learns from the rows once they are mapped or weighted"                           \
     }
+#define DADL_REGRESSOR_PARAMETER(preset)                                                           \
+    {                                                                                              \
+        "regressor", DADL_CHOICE, preset, 0, 0, "ridge|pls|forest",                                \
+            "what learns from the rows once they are mapped or weighted"                           \
+    }
 #define DADL_COST_PARAMETER                                                                        \
     {                                                                                              \
         "cost", DADL_REAL, "auto", 1e-3, 1e3, NULL,                                                \
@@ -36,7 +44,7 @@ enum { DADL_FOREST_DRAWS = 50000 };
 /* One of these is filled. */
 typedef struct {
     dadl_map ridge;
-    const gsl_matrix *coefficients; /* of solvers/logistic.h */
+    const gsl_matrix *coefficients; /* of solvers/logistic.h, or of linear.h */
     const gsl_matrix *planes;       /* of a linear SVM */
     dadl_kernel_svm svm;            /* with the RBF kernel's `gamma` */
     double gamma;
@@ -46,8 +54,8 @@ typedef struct {
     const gsl_matrix *class_counts; /* NULL, or those of its training rows */
 } dadl_learner;
 
-/* The one that the model's parameter `classifier` names, or without one `nearest`, at its usual
- * settings.  The mean of the weights should be about 1. */
+/* The one that the model's parameter `classifier` or `regressor` names, or without one `nearest`,
+ * at its usual settings.  The mean of the weights should be about 1. */
 dadl_learner dadl_fit_learner(dadl_context *cx, dadl_model *model, gsl_rng *rng,
                               dadl_domain training);
 
@@ -56,9 +64,6 @@ dadl_learner dadl_fit_linear_svm(dadl_context *cx, dadl_model *model, gsl_rng *r
                                  dadl_domain training);
 dadl_learner dadl_fit_forest(dadl_context *cx, gsl_rng *rng, dadl_domain training, size_t classes,
                              dadl_forest_options options);
-
-/* Of numeric responses: linear ridge regression. */
-dadl_learner dadl_fit_linear(dadl_context *cx, dadl_domain training, double penalty);
 
 /* The rows may be sparse. */
 dadl_learner dadl_fit_logistic(dadl_context *cx, dadl_domain training, size_t classes, double cost);

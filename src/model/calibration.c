@@ -17,8 +17,8 @@
 #include "core/progress.h"
 #include "data/groups.h"
 #include "data/sample.h"
+#include "model/intervals.h"
 
-#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -75,19 +75,6 @@ double dadl_fit_temperature(dadl_context *cx, const gsl_matrix *scores, const si
         temperature *= exp(ldexp(expected > wanted ? LOG_RANGE : -LOG_RANGE, -k));
     }
     return temperature;
-}
-
-double dadl_conformal_margin(dadl_context *cx, const double *residuals, size_t count)
-{
-    if (count == 0) {
-        return DADL_IGNORANT_MARGIN;
-    }
-    double *sizes = DADL_NEW(cx, double, count);
-    for (size_t i = 0; i < count; i++) {
-        sizes[i] = fabs(residuals[i]);
-    }
-    gsl_sort(sizes, 1, count);
-    return sizes[DADL_MIN((size_t)ceil(DADL_COVERAGE * (double)(count + 1)), count) - 1];
 }
 
 /* Held-out rows, as they are gathered. */
@@ -185,7 +172,10 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
         for (size_t i = 0; i < count; i++) {
             e.values[i] = (e.values[i] - e.scores->data[i]) / model->spread;
         }
-        model->margins[0] = model->margins[1] = dadl_conformal_margin(cx, e.values, count);
+        const dadl_residuals found = {e.values, count};
+        const dadl_residuals none = {0};
+        dadl_set_margins(cx, model, e.from_target ? none : found, e.from_target ? found : none,
+                         dadl_squared_shift(cx, &e.problem), 0);
     } else if (held) {
         model->temperature = dadl_fit_temperature(cx, e.scores, e.y);
         dadl_note(cx, "calibration", NULL, "probabilities are calibrated on %zu held-out %s",

@@ -7,7 +7,8 @@
 /* Sets the `temperature` of a model that dadl_train() has fitted to this problem.  It is fitted on
  * labelled rows that copies of the model were trained without: the target's if it has enough,
  * otherwise the sources'.  That costs at most three more fits, on a bounded number of rows, and
- * nothing for a method with DADL_GIVES_PROBABILITIES.  It changes no prediction. */
+ * nothing for a method with DADL_GIVES_PROBABILITIES.  It changes no prediction.  In regression it
+ * sets the `margins` from the same rows. */
 void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
                     uint64_t seed);
 
@@ -16,13 +17,5 @@ gsl_matrix *dadl_calibrated(dadl_context *cx, const dadl_model *model, const gsl
 
 /* The temperature under which scores make the classes y likeliest; 1 if the scores say nothing. */
 double dadl_fit_temperature(dadl_context *cx, const gsl_matrix *scores, const size_t *y);
-
-/* The share of responses that intervals should hold; and the margin, in spreads, that holds it when
- * nothing is known but the responses' mean and spread. */
-#define DADL_COVERAGE 0.9
-#define DADL_IGNORANT_MARGIN 1.645
-
-/* The margin that holds that share of new residuals, if they are like these. */
-double dadl_conformal_margin(dadl_context *cx, const double *residuals, size_t count);
 
 #endif

@@ -118,6 +118,9 @@ struct dadl_method {
                    const size_t *places, size_t former, gsl_rng *rng);
 };
 
+/* For the descriptor of a regressor, whose rows are not taken for histograms unless it is told. */
+#define DADL_STANDARDISED .preprocess_histograms = "sum,zscore", .preprocess_others = "zscore"
+
 /* Scaling each domain by itself is a way of adapting, so a control does not unless it is told to.
  */
 static inline bool dadl_prefers_shared_scaling(const dadl_method *method)

@@ -286,6 +286,9 @@ dadl_inputs dadl_prepare_inputs(dadl_context *cx, dadl_given given, const dadl_o
     inputs.data.problem.categories = dadl_has_categories(inputs.encoder);
     for (size_t t = 0; t < targets; t++) {
         const dadl_dataset one = dadl_dataset_for(cx, &inputs.data, t);
+        if (!options->response && !options->classes && !given.classes && !given.chosen_columns) {
+            dadl_refuse_measurements(cx, &one);
+        }
         dadl_check_dataset(cx, &one, marks || given.classes);
         inputs.data.problem.shares = options->shares ? shares_of(cx, &one, options->shares) : NULL;
     }

@@ -6,6 +6,7 @@
 #include "data/names.h"
 #include "diagnose/sketch.h"
 #include "model/calibration.h"
+#include "model/intervals.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -37,8 +37,9 @@ size_t *dadl_suggestions_of(dadl_context *cx, const dadl_routed *routed, size_t 
     }
     const dadl_model *model = batch->adapted->model;
     const dadl_rowset x = dadl_rowset_pick(cx, dadl_table_rowset(cx, table), pool, open + labelled);
+    const gsl_matrix *scores = dadl_score_rows(cx, model, batch->within, x);
     const gsl_matrix *probabilities =
-        dadl_calibrated(cx, model, dadl_score_rows(cx, model, batch->within, x));
+        dadl_is_regression(model->classes) ? scores : dadl_calibrated(cx, model, scores);
     *count = DADL_MIN(*count, open);
     size_t *rows = dadl_rows_to_label(cx, dadl_narrowed(cx, x), probabilities, labelled, *count);
     for (size_t k = 0; k < *count; k++) {

@@ -105,9 +105,10 @@ test_a_placeholder_that_is_a_class_of_the_source_stays_one() {
     contains out "of 40 right"
 }
 
-test_measurements_as_labels_get_a_warning() {
+test_measurements_as_labels_are_refused() {
     awk 'BEGIN { print "x,label"; for (i = 0; i < 80; i++) print i % 8 "," i % 8 * 0.37 }' >s.csv
-    "$DADL" fit -m nn -s s.csv -t s.csv -o m.mat 2>err
+    refuses 1 "name its column with --response" "$DADL" fit -m nn -s s.csv -t s.csv -o m.mat
+    "$DADL" fit -m nn --classes -s s.csv -t s.csv -o m.mat 2>err
     contains err "continuous measurement (8 values from 0 to 2.59)"
     awk 'BEGIN { print "x,label"; for (i = 0; i < 400; i++) print i % 40 "," i % 40 }' >s.csv
     "$DADL" fit -m nn -s s.csv -t s.csv -o m.mat 2>err

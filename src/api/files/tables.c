@@ -106,8 +106,8 @@ static dadl_table read_whole(dadl_context *cx, const dadl_options *given, const 
     if (!purpose.model && !purpose.is_target && !purpose.correcting && !table.labels) {
         dadl_fail(cx,
                   "%s: has no labels, which a source needs; name their column 'label', or point to "
-                  "them with " DADL_OPTION("label") " or " DADL_OPTION("label-file"),
-                  table.path);
+                  "them with " DADL_OPTION("%s") " or " DADL_OPTION("label-file"),
+                  table.path, given->response ? "response" : "label");
     }
     const char *to = purpose.model ? given->to : NULL;
     const dadl_table picked = rows_of_domain(cx, &table, to, frame->picked);

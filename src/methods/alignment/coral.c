@@ -78,8 +78,10 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         dadl_assign(cx, dadl_rows(cx, aligned, first, x->size1), x);
         first += x->size1;
     }
-    dadl_end_with_learner(model,
-                          dadl_fit_learner(cx, model, rng, (dadl_domain){aligned, labelled.y}));
+    dadl_end_with_learner(
+        model, dadl_fit_learner(cx, model, rng,
+                                (dadl_domain){aligned, labelled.y, dadl_rows(cx, aligned, 0, 0),
+                                              .values = labelled.values}));
 }
 
 static void archive(const dadl_archive *a, dadl_model *model)
@@ -131,6 +133,26 @@ const dadl_method dadl_method_coral = {
     .parameters = parameters,
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
+    .fit = fit,
+    .state_size = sizeof(state),
+    .archive = archive,
+    .score = score,
+    .correct = correct,
+};
+
+static const dadl_parameter regressor_parameters[] = {
+    {"ridge", DADL_REAL, "1", 1e-9, 1e9, NULL, "added to the diagonal of each covariance"},
+    DADL_REGRESSOR_PARAMETER("ridge"),
+    {0},
+};
+
+const dadl_method dadl_regressor_coral = {
+    .name = "coral",
+    .summary = "correlation alignment: gives the source the target's covariance",
+    .citation = "Sun, Feng and Saenko, AAAI 2016",
+    .needs = DADL_REGRESSES | DADL_NEEDS_EQUAL_WIDTHS | DADL_USES_UNLABELLED,
+    .parameters = regressor_parameters,
+    DADL_STANDARDISED,
     .fit = fit,
     .state_size = sizeof(state),
     .archive = archive,

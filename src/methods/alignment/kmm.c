@@ -77,10 +77,10 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         reweight(cx, model, rng, dadl_rows(cx, labelled.x, 0, sources), target, weights->data);
     }
     dadl_record_detail(cx, model, "row_weights", dadl_columns(cx, weights, 0, sources));
-    dadl_end_with_learner(model,
-                          dadl_fit_learner(cx, model, rng,
-                                           (dadl_domain){labelled.x, labelled.y,
-                                                         labelled.unlabelled, weights->data}));
+    dadl_end_with_learner(
+        model, dadl_fit_learner(cx, model, rng,
+                                (dadl_domain){labelled.x, labelled.y, labelled.unlabelled,
+                                              weights->data, labelled.values}));
 }
 
 static const dadl_parameter parameters[] = {
@@ -98,6 +98,24 @@ const dadl_method dadl_method_kmm = {
     .parameters = parameters,
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
+    .fit = fit,
+    DADL_LEARNER_METHOD,
+};
+
+static const dadl_parameter regressor_parameters[] = {
+    {"ridge", DADL_REAL, "1", 0, 1e6, NULL, "penalty on uneven weights"},
+    DADL_REGRESSOR_PARAMETER("ridge"),
+    {0},
+};
+
+const dadl_method dadl_regressor_kmm = {
+    .name = "kmm",
+    .summary = "kernel mean matching: weights the source's rows to look like the target",
+    .citation = "Huang, Smola, Gretton, Borgwardt and Scholkopf, NIPS 2006",
+    .needs = DADL_REGRESSES | DADL_NEEDS_EQUAL_WIDTHS | DADL_USES_UNLABELLED | DADL_SHARES_SCALING |
+             DADL_USES_WEIGHTS,
+    .parameters = regressor_parameters,
+    DADL_STANDARDISED,
     .fit = fit,
     DADL_LEARNER_METHOD,
 };

@@ -56,3 +56,22 @@ const dadl_method dadl_method_pds = {
     DADL_LEARNER_METHOD,
     .transfer = transfer,
 };
+
+static const dadl_parameter regressor_parameters[] = {
+    {"reach", DADL_INTEGER, "5", 0, 100, NULL, "columns of a window on each side of its middle"},
+    {"factors", DADL_INTEGER, "1", 1, 100, NULL, "of each window's regression"},
+    DADL_REGRESSOR_PARAMETER("pls"),
+    {0},
+};
+
+const dadl_method dadl_regressor_pds = {
+    .name = "pds",
+    .summary = "piecewise direct standardisation: maps spectra by samples measured in both domains",
+    .citation = "Wang, Veltkamp and Kowalski, Analytical Chemistry 1991",
+    .needs = DADL_REGRESSES | DADL_NEEDS_EQUAL_WIDTHS | DADL_NEEDS_PAIRS | DADL_SHARES_SCALING,
+    .parameters = regressor_parameters,
+    DADL_STANDARDISED,
+    .fit = fit,
+    DADL_LEARNER_METHOD,
+    .transfer = transfer,
+};

@@ -1,7 +1,8 @@
 /* A random forest, with no adaptation.
  *
  * It is trained on all labelled rows, source and target, with the defaults of scikit-learn's
- * RandomForestClassifier.  solvers/forest.c describes the trees.  They do not depend on a column's
+ * RandomForestClassifier; in regression a split tries a third of the columns.
+ * solvers/forest.c describes the trees.  They do not depend on a column's
  * scale, so `zscore` matters only where each domain is scaled by itself.
  *
  * Breiman, "Random forests", Machine Learning, 2001. */
@@ -39,6 +40,18 @@ const dadl_method dadl_method_forest = {
     .parameters = parameters,
     .preprocess_histograms = "sum,zscore",
     .preprocess_others = "zscore",
+    .fit = fit,
+    DADL_LEARNER_METHOD,
+};
+
+const dadl_method dadl_regressor_forest = {
+    .name = "forest",
+    .summary = "random forest, with no adaptation",
+    .citation = "Breiman, Machine Learning 2001",
+    .role = DADL_CONTROL,
+    .needs = DADL_REGRESSES | DADL_NEEDS_EQUAL_WIDTHS | DADL_USES_WEIGHTS,
+    .parameters = parameters,
+    DADL_STANDARDISED,
     .fit = fit,
     DADL_LEARNER_METHOD,
 };

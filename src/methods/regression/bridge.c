@@ -1,10 +1,12 @@
 /* The default for numeric responses: ridge regression, with each domain standardised by itself. */
+#include "learners/linear.h"
 #include "learners/mapped.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     (void)rng;
-    dadl_end_with_learner(model, dadl_fit_linear(cx, dadl_pool_all(cx, problem), 1));
+    dadl_end_with_learner(model, (dadl_learner){.coefficients = dadl_fit_linear(
+                                                    cx, dadl_pool_all(cx, problem), &(double){0})});
 }
 
 const dadl_method dadl_regressor_bridge = {

@@ -2,17 +2,21 @@
  *
  * Hoerl and Kennard, "Ridge regression: biased estimation for nonorthogonal problems",
  * Technometrics, 1970. */
+#include "learners/linear.h"
 #include "learners/mapped.h"
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     (void)rng;
-    dadl_end_with_learner(
-        model, dadl_fit_linear(cx, dadl_pool_all(cx, problem), dadl_real(cx, model, "ridge")));
+    double penalty = dadl_is(cx, model, "ridge", "auto") ? 0 : dadl_real(cx, model, "ridge");
+    const gsl_matrix *coefficients = dadl_fit_linear(cx, dadl_pool_all(cx, problem), &penalty);
+    dadl_decide_real(cx, model, "ridge", penalty);
+    dadl_end_with_learner(model, (dadl_learner){.coefficients = coefficients});
 }
 
 static const dadl_parameter parameters[] = {
-    {"ridge", DADL_REAL, "1", 1e-12, 1e12, NULL, "penalty on the squared coefficients"},
+    {"ridge", DADL_REAL, "auto", 1e-12, 1e12, NULL,
+     "penalty on the squared coefficients; auto: the one of least leave-one-out error"},
     {0},
 };
 
@@ -21,10 +25,9 @@ const dadl_method dadl_regressor_ridge = {
     .summary = "linear ridge regression, with no adaptation",
     .citation = "Hoerl and Kennard, Technometrics 1970",
     .role = DADL_CONTROL,
-    .needs = DADL_REGRESSES | DADL_NEEDS_EQUAL_WIDTHS,
+    .needs = DADL_REGRESSES | DADL_NEEDS_EQUAL_WIDTHS | DADL_USES_WEIGHTS,
     .parameters = parameters,
-    .preprocess_histograms = "sum,zscore",
-    .preprocess_others = "zscore",
+    DADL_STANDARDISED,
     .fit = fit,
     DADL_LEARNER_METHOD,
 };
