@@ -23,14 +23,7 @@ double dadl_in_units(const dadl_figure *figure, double value)
 
 const char *dadl_number_text(dadl_context *cx, const dadl_figure *figure, double value)
 {
-    const double size = fabs(figure->value);
-    if (!isfinite(value)) {
-        return "-";
-    }
-    if (figure->percent || (size >= 1000 && size < 1e9)) {
-        return dadl_format(cx, "%.*f", figure->percent, dadl_in_units(figure, value));
-    }
-    return dadl_format(cx, size < 10 && (size >= 0.01 || size == 0) ? "%.3f" : "%.4g", value);
+    return isfinite(value) ? dadl_format(cx, "%.*f", figure->decimals, dadl_in_units(figure, value)) : "-";
 }
 
 const char *dadl_difference_text(dadl_context *cx, const dadl_figure *figure, double value)

@@ -53,7 +53,7 @@ enum { RANGES = 10 };
 
 /* Bootstrap draws leave a standard error uncertain by 5 % at the most, and by 16 % at the least,
  * which is for tables so large that the draws would visit more cells than this. */
-enum { MOST_DRAWS = 200, LEAST_DRAWS = 20, MOST_CELLS = 20000000 };
+enum { MOST_DRAWS = 200, LEAST_DRAWS = 20, MOST_CELLS = 4000000 };
 
 static bool has_positive(const dadl_outcomes *o)
 {

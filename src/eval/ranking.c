@@ -317,12 +317,12 @@ dadl_ranking dadl_rank(dadl_context *cx, const dadl_folds *cv, const dadl_candid
     } else if (r.baseline) {
         r.recommended = r.baseline->candidate;
     }
-    for (dadl_ranked *c = r.ranked; r.baseline && c < r.ranked + r.count; c++) {
+    for (size_t m = 0; r.baseline && !dadl_is_regression(cv->problem->classes) && m < r.count; m++) {
         double same = 0;
         for (size_t i = 0; i < cv->rows; i++) {
-            same += c->candidate->answers[i] == r.baseline->candidate->answers[i];
+            same += r.ranked[m].candidate->answers[i] == r.baseline->candidate->answers[i];
         }
-        c->agreement = dadl_is_regression(cv->problem->classes) ? NAN : same / (double)cv->rows;
+        r.ranked[m].agreement = same / (double)cv->rows;
     }
     if (cv->folds && r.baseline) {
         recommend(cx, cv, &r, preferred);

@@ -143,9 +143,12 @@ const dadl_figure *dadl_figure_of(dadl_context *cx, const dadl_criterion *criter
         metric == DADL_RECALL_AT_SPECIFICITY
             ? dadl_format(cx, "recall at %g %% specificity", 100 * criterion->specificity)
             : info->title;
+    const double size = fmax(fabs(found.mean), fmax(fabs(found.low), fabs(found.high)));
+    const bool in_units = isinf(info->most) && size > 0 && isfinite(size);
+    const int decimals = in_units ? (int)fmax(3 - floor(log10(size)), 0) : (info->percent ? 1 : 3);
     dadl_figure *figure = DADL_NEW(cx, dadl_figure, 1);
     *figure = (dadl_figure){info->name, title,         found.mean,     found.low,
-                            found.high, info->percent, info->direction};
+                            found.high, info->percent, info->direction, decimals};
     return figure;
 }
 
@@ -192,7 +195,7 @@ const dadl_evaluation *dadl_evaluation_of(dadl_context *cx, const dadl_routed *r
                           .width = found[DADL_WIDTH_OF_INTERVALS].mean,
                           .truth = o.values,
                           .predicted = o.estimates,
-                          .positive = decision->has_positive ? all.names[decision->positive] : NULL,
+                          .positive = all.names && decision->has_positive ? all.names[decision->positive] : NULL,
                           .figures = dadl_figures_of(cx, &o.criterion, found)};
     for (size_t i = 0; o.truth && i < o.rows; i++) {
         confusion[o.truth[i] * all.count + o.predicted[i]]++;

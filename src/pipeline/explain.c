@@ -30,6 +30,10 @@ enum { MOST_PAIRS = 1000, LEAST_PAIRS = 16, MOST_CELLS = 500000000, PROFILED_ROW
 /* A shift is worth naming from this distance on, which half a standard deviation gives. */
 static const double NOTABLE_SHIFT = 0.2;
 
+/* Among thousands of idle columns, half exceed the mean.  One that matters also has this share of
+ * the highest importance. */
+static const double NOTABLE_SHARE = 0.1;
+
 static gsl_matrix *answers_to(dadl_context *cx, const dadl_batch *batch, const gsl_matrix *x)
 {
     const dadl_model *model = batch->adapted->model;
@@ -141,7 +145,7 @@ const dadl_column_effect *const *dadl_explanation_of(dadl_context *cx, const dad
     const dadl_column_effect **list = DADL_NEW(cx, const dadl_column_effect *, layout.width + 1);
     for (size_t k = 0; k < layout.width; k++) {
         dadl_column_effect *e = &effects[order[k]];
-        e->matters = e->importance > 0 && e->importance >= total / (double)layout.width;
+        e->matters = e->importance > 0 && e->importance >= fmax(total / (double)layout.width, NOTABLE_SHARE * importances[*order]);
         e->moved = e->shift > gap.chance && e->shift >= NOTABLE_SHIFT;
         list[k] = e;
     }
