@@ -212,7 +212,7 @@ typedef struct {
     double value, low, high;
     int percent;   /* it is a share, from 0 to 1, that is usually shown in percent */
     int direction; /* 1 if more is better, -1 if less is, and 0 if neither */
-int decimals; /* that are worth showing, of the percentage if it is one */
+    int decimals;  /* that are worth showing, of the percentage if it is one */
 } dadl_figure;
 
 typedef struct {
@@ -401,11 +401,11 @@ dadl_status dadl_validate(dadl_classifier *classifier, dadl_frame *frame, const 
                           size_t labels, int ordered, const dadl_validation **validation);
 
 typedef struct {
-    const char *name;   /* or its number from 1, if it has none */
-    double importance;  /* how far the answers move when a row takes this column from another */
-    double shift;       /* from the sources, from 0 to 1; NaN if it is left out, or not known */
-    int matters; /* as much as the mean column, and a tenth as much as the first */
-int moved; /* by 0.2 or more, and beyond chance */
+    const char *name;  /* or its number from 1, if it has none */
+    double importance; /* how far the answers move when a row takes this column from another */
+    double shift;      /* from the sources, from 0 to 1; NaN if it is left out, or not known */
+    int matters;       /* as much as the mean column, and a tenth as much as the first */
+    int moved;         /* by 0.2 or more, and beyond chance */
 } dadl_column_effect;
 
 /* The model's columns, as they bear on a frame's rows: the most important first, and ended by NULL.

@@ -76,7 +76,7 @@ static json_t *as_json(dadl_context *cx, const advice *a)
 {
     const dadl_comparison *c = a->comparison;
     const char *metric = c->standings[0]->score->name;
- json_t *standings = json_array();
+    json_t *standings = json_array();
     for (const dadl_standing *const *s = c->standings; *s; s++) {
         json_array_append_new(standings,
                               dadl_json_with_figures(cx, json_standing(*s), (*s)->figures));
@@ -89,8 +89,7 @@ static json_t *as_json(dadl_context *cx, const advice *a)
         {"verdict", dadl_json_text(a->verdict)}, {"next", dadl_json_text(a->next)},
         {"baseline", dadl_json_text(c->baseline)}, {"rows", dadl_json_count(c->rows)},
         {"folds", dadl_json_count(c->folds)}, {"by_class", json_boolean(c->by_class)},
-        {"across_sources", json_boolean(c->across_sources)},
-        {"metric", dadl_json_text(metric)},
+        {"across_sources", json_boolean(c->across_sources)}, {"metric", dadl_json_text(metric)},
         {"positive", dadl_json_text(c->positive)}, {"thinned", json_boolean(c->thinned)},
         {"late", json_boolean(c->late)}, {"commonest", dadl_json_text(c->commonest)},
         {"commonest_share", dadl_json_number(c->commonest_share)},

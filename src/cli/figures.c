@@ -23,7 +23,8 @@ double dadl_in_units(const dadl_figure *figure, double value)
 
 const char *dadl_number_text(dadl_context *cx, const dadl_figure *figure, double value)
 {
-    return isfinite(value) ? dadl_format(cx, "%.*f", figure->decimals, dadl_in_units(figure, value)) : "-";
+    return isfinite(value) ? dadl_format(cx, "%.*f", figure->decimals, dadl_in_units(figure, value))
+                           : "-";
 }
 
 const char *dadl_difference_text(dadl_context *cx, const dadl_figure *figure, double value)

@@ -95,8 +95,9 @@ dadl_sheet dadl_ranking_sheet(dadl_context *cx, const dadl_comparison *c)
         const dadl_figure *f = s->score;
         dadl_cells(cx, &sheet, dadl_format(cx, "%s|%s", s->method, kind(s)));
         if (!c->folds) {
-            dadl_cell(cx, &sheet,
-                      dadl_number_text(cx, &(dadl_figure){.percent = true, .decimals = 1}, s->agreement));
+            dadl_cell(
+                cx, &sheet,
+                dadl_number_text(cx, &(dadl_figure){.percent = true, .decimals = 1}, s->agreement));
             continue;
         }
         const dadl_figure *other = dadl_figure_named(s->figures, second);

@@ -106,7 +106,8 @@ static const char *whether_adapting_helps(dadl_context *cx, const study *s)
     }
     const bool clear = lead->low > 0 || lead->high < 0;
     const char *sure = lead->direction * lead->value > 0 ? "so it helps" : "so it harms here";
-    return dadl_format(cx, "\nAdapting changes the %s by %s%s, %s.", lead->title, lead_text(cx, lead), lead->percent ? " points" : "",
+    return dadl_format(cx, "\nAdapting changes the %s by %s%s, %s.", lead->title,
+                       lead_text(cx, lead), lead->percent ? " points" : "",
                        clear ? sure : "which these domains cannot tell from no change");
 }
 

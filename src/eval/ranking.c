@@ -317,7 +317,8 @@ dadl_ranking dadl_rank(dadl_context *cx, const dadl_folds *cv, const dadl_candid
     } else if (r.baseline) {
         r.recommended = r.baseline->candidate;
     }
-    for (size_t m = 0; r.baseline && !dadl_is_regression(cv->problem->classes) && m < r.count; m++) {
+    for (size_t m = 0; r.baseline && !dadl_is_regression(cv->problem->classes) && m < r.count;
+         m++) {
         double same = 0;
         for (size_t i = 0; i < cv->rows; i++) {
             same += r.ranked[m].candidate->answers[i] == r.baseline->candidate->answers[i];

@@ -147,7 +147,7 @@ const dadl_figure *dadl_figure_of(dadl_context *cx, const dadl_criterion *criter
     const bool in_units = isinf(info->most) && size > 0 && isfinite(size);
     const int decimals = in_units ? (int)fmax(3 - floor(log10(size)), 0) : (info->percent ? 1 : 3);
     dadl_figure *figure = DADL_NEW(cx, dadl_figure, 1);
-    *figure = (dadl_figure){info->name, title,         found.mean,     found.low,
+    *figure = (dadl_figure){info->name, title,         found.mean,      found.low,
                             found.high, info->percent, info->direction, decimals};
     return figure;
 }
@@ -177,26 +177,26 @@ const dadl_evaluation *dadl_evaluation_of(dadl_context *cx, const dadl_routed *r
     const dadl_decision *decision = &o.criterion.decision;
     size_t *confusion = DADL_NEW(cx, size_t, all.count * all.count);
     dadl_evaluation *e = DADL_NEW(cx, dadl_evaluation, 1);
-    *e =
-        (dadl_evaluation){.rows = o.rows,
-                          .unlabelled = dadl_table_rows(&routed->table) - o.rows,
-                          .accuracy = found[DADL_ACCURACY].mean,
-                          .low = found[DADL_ACCURACY].low,
-                          .high = found[DADL_ACCURACY].high,
-                          .balanced_accuracy = found[DADL_BALANCED_ACCURACY].mean,
-                          .class_count = all.count,
-                          .classes = all.names,
-                          .confusion = confusion,
-                          .rmse = found[DADL_RMSE].mean,
-                          .mae = found[DADL_MAE].mean,
-                          .bias = found[DADL_BIAS].mean,
-                          .r2 = found[DADL_R2].mean,
-                          .coverage = found[DADL_COVERAGE_OF_INTERVALS].mean,
-                          .width = found[DADL_WIDTH_OF_INTERVALS].mean,
-                          .truth = o.values,
-                          .predicted = o.estimates,
-                          .positive = all.names && decision->has_positive ? all.names[decision->positive] : NULL,
-                          .figures = dadl_figures_of(cx, &o.criterion, found)};
+    *e = (dadl_evaluation){
+        .rows = o.rows,
+        .unlabelled = dadl_table_rows(&routed->table) - o.rows,
+        .accuracy = found[DADL_ACCURACY].mean,
+        .low = found[DADL_ACCURACY].low,
+        .high = found[DADL_ACCURACY].high,
+        .balanced_accuracy = found[DADL_BALANCED_ACCURACY].mean,
+        .class_count = all.count,
+        .classes = all.names,
+        .confusion = confusion,
+        .rmse = found[DADL_RMSE].mean,
+        .mae = found[DADL_MAE].mean,
+        .bias = found[DADL_BIAS].mean,
+        .r2 = found[DADL_R2].mean,
+        .coverage = found[DADL_COVERAGE_OF_INTERVALS].mean,
+        .width = found[DADL_WIDTH_OF_INTERVALS].mean,
+        .truth = o.values,
+        .predicted = o.estimates,
+        .positive = all.names && decision->has_positive ? all.names[decision->positive] : NULL,
+        .figures = dadl_figures_of(cx, &o.criterion, found)};
     for (size_t i = 0; o.truth && i < o.rows; i++) {
         confusion[o.truth[i] * all.count + o.predicted[i]]++;
         e->right += o.truth[i] == o.predicted[i];

@@ -145,7 +145,9 @@ const dadl_column_effect *const *dadl_explanation_of(dadl_context *cx, const dad
     const dadl_column_effect **list = DADL_NEW(cx, const dadl_column_effect *, layout.width + 1);
     for (size_t k = 0; k < layout.width; k++) {
         dadl_column_effect *e = &effects[order[k]];
-        e->matters = e->importance > 0 && e->importance >= fmax(total / (double)layout.width, NOTABLE_SHARE * importances[*order]);
+        e->matters = e->importance > 0 &&
+                     e->importance >=
+                         fmax(total / (double)layout.width, NOTABLE_SHARE * importances[*order]);
         e->moved = e->shift > gap.chance && e->shift >= NOTABLE_SHIFT;
         list[k] = e;
     }
