@@ -336,12 +336,11 @@ typedef struct {
     const dadl_moved_column *const *moved; /* beyond chance, furthest first; ended by NULL */
     size_t point_count;
     const dadl_point *given, *adapted; /* some rows on two principal axes; either may be NULL */
-    const double
-        *cautious_shares; /* these understate a change of mix, and `shares` may invent one */
+    const double *least_shares, *most_shares; /* an interval about each of `shares` */
 } dadl_diagnosis;
 
-/* How the target differs from the sources taken together.  The shares and the adapted points come
- * from a fit to a sample, by the options.  The model is untouched. */
+/* How the target differs from the sources taken together.  The shares are those that the default
+ * method finds, and the adapted points come from a fit by the options.  The model is untouched. */
 dadl_status dadl_diagnose(dadl_classifier *classifier, dadl_frame *const *sources,
                           size_t source_count, dadl_frame *target,
                           const dadl_diagnosis **diagnosis);

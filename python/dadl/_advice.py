@@ -110,7 +110,8 @@ class Diagnosis:
     moved: list[MovedColumn] = field(default_factory=list)
     given: list[Point] = field(default_factory=list)
     adapted: list[Point] = field(default_factory=list)
-    cautious_shares: dict[Any, float] = field(default_factory=dict)
+    least_shares: dict[Any, float] = field(default_factory=dict)
+    most_shares: dict[Any, float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         lines = [f"shift: {self.shift}"]
@@ -120,8 +121,8 @@ class Diagnosis:
         if not math.isnan(self.novel_share):
             lines.append(f"novel rows: {self.novel_share:.0%}")
         lines += [f"share of {label!r}: {self.source_shares[label]:.2f} in the sources, "
-                  f"{share:.2f} in the target ({self.cautious_shares[label]:.2f} with caution)"
-                  for label, share in self.shares.items()]
+                  f"{least:.2f} to {self.most_shares[label]:.2f} in the target"
+                  for label, least in self.least_shares.items()]
         lines += [f"moved: {m.name}, from a mean of {m.source_mean:.3g} to {m.target_mean:.3g}"
                   for m in self.moved[:5]]
         return "\n".join(lines)
@@ -188,7 +189,8 @@ def diagnose(X: Any = None, y: Any = None, sample_domain: Any = None, *, source:
     for k, label in enumerate(classes.tolist()):
         diagnosis.source_shares[label] = found.source_shares[k]
         diagnosis.shares[label] = found.shares[k] if found.shares else math.nan
-        diagnosis.cautious_shares[label] = found.cautious_shares[k]
+        diagnosis.least_shares[label] = found.least_shares[k]
+        diagnosis.most_shares[label] = found.most_shares[k]
     diagnosis.moved = [MovedColumn(**_read(m, MovedColumn._fields))
                        for m in c.until_null(found.moved)]
     diagnosis.given, diagnosis.adapted = (

@@ -166,7 +166,7 @@ class Diagnosis(ctypes.Structure):
         ("moved", POINTER(POINTER(MovedColumn))),
         ("point_count", c_size_t),
         *_all(POINTER(Point), "given adapted"),
-        ("cautious_shares", POINTER(c_double)),
+        *_all(POINTER(c_double), "least_shares most_shares"),
     ]
 
 

@@ -42,7 +42,7 @@ def test_diagnose(tmp_path: Path) -> None:
     data, flags = both_ways(tmp_path)
     ours, theirs = dadl.diagnose(**data), json.loads(command("diagnose", *flags))
     for key in ("shift", "separability", "residual", "novel_share", "labelled", "shares",
-                "cautious_shares"):
+                "least_shares", "most_shares"):
         assert getattr(ours, key) == pytest.approx(theirs[key])
     assert pd.DataFrame(ours.moved).iloc[0].to_dict() == pytest.approx(theirs["moved"][0])
     assert "moved: p, from a mean of" in repr(ours)

@@ -88,9 +88,6 @@ static void draw_line(FILE *page, const scale *s, const dadl_dot_line *line, siz
                 pixel(s, line->low), y, pixel(s, line->high), line->open ? GREY : BLUE,
                 line->bold ? 3 : 2);
     }
-    if (line->from_ring) {
-        draw_dot(page, pixel(s, line->low + line->high - line->value), y, true);
-    }
     if (isfinite(line->value)) {
         draw_dot(page, pixel(s, line->value), y, line->open);
     }

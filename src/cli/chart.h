@@ -12,7 +12,6 @@ typedef struct {
     const char *name;        /* NULL puts it just below the line before it */
     double value, low, high; /* the dot, and the ends of a line through it */
     bool open;               /* a grey ring in place of a blue dot */
-    bool from_ring;          /* the line's other end has a grey ring */
     bool bold;               /* it sums up the others */
 } dadl_dot_line;
 

@@ -5,6 +5,7 @@
 #include "cli/files.h"
 #include "cli/page.h"
 #include "core/labels.h"
+#include "core/limits.h"
 #include "core/text.h"
 #include "core/wording.h"
 
@@ -92,14 +93,18 @@ static const dadl_moved_column *rescaled(const dadl_diagnosis *d)
     return NULL;
 }
 
-/* Whether the two estimates of the shares differ on a tenth of the rows. */
+static bool is_unknown(const dadl_diagnosis *d, size_t label)
+{
+    return d->most_shares[label] - d->least_shares[label] > DADL_WIDEST_SHARE;
+}
+
 static bool shares_in_doubt(const dadl_diagnosis *d)
 {
-    double sum = 0;
+    bool any = false;
     for (size_t c = 0; c < d->class_count; c++) {
-        sum += fabs(d->shares[c] - d->cautious_shares[c]);
+        any = any || is_unknown(d, c);
     }
-    return sum / 2 >= 0.1;
+    return any;
 }
 
 static const char *const *steps_of(dadl_context *cx, const dadl_diagnosis *d)
@@ -126,7 +131,7 @@ static const char *const *steps_of(dadl_context *cx, const dadl_diagnosis *d)
     }
     if (shares_in_doubt(d)) {
         *step++ =
-            "The two estimates of the class shares disagree, so trust neither. Labels on rows "
+            "The rows cannot tell the class shares apart from a shift. Labels on rows "
             "drawn at random would settle them; or, if you know them, give them to 'dadl fit' "
             "with --shares.";
     } else if ((is(d, "mix") || is(d, "both")) && !mostly_labelled(d)) {
@@ -237,27 +242,28 @@ static void tell_shares(dadl_context *cx, FILE *page, const dadl_diagnosis *d)
     const size_t *order = dadl_argsort(cx, changes, d->class_count);
     dadl_tell_heading(page, "Classes");
     dadl_tell_paragraph(
-        page,
-        dadl_format(cx, "%s, in percent. The target's are %s.",
-                    many ? "The class shares that changed most" : "The class shares",
-                    d->labelled < d->rows ? "estimated, and may take a shift of the features for a "
-                                            "change; the cautious figures understate a change"
-                                          : "its labels'"));
+        page, dadl_format(cx, "%s, in percent. The target's are %s.",
+                          many ? "The class shares that changed most" : "The class shares",
+                          d->labelled < d->rows
+                              ? "estimated, with the least and the most that its rows allow"
+                              : "its labels'"));
     dadl_sheet sheet = {.sides = "lrrr"};
-    dadl_cells(cx, &sheet, "class|source|target|cautious");
+    dadl_cells(cx, &sheet, "class|source|target|interval");
     dadl_dot_line lines[MOST_CLASSES];
     const size_t shown = DADL_MIN(d->class_count, MOST_CLASSES);
     for (size_t k = 0; k < shown; k++) {
         const double from = 100 * d->source_shares[order[k]];
         const double to = 100 * d->shares[order[k]];
-        lines[k] = (dadl_dot_line){d->classes[order[k]], to, fmin(from, to), fmax(from, to),
-                                   .from_ring = true};
+        const double low = 100 * d->least_shares[order[k]];
+        const double high = 100 * d->most_shares[order[k]];
+        lines[k] = (dadl_dot_line){d->classes[order[k]], to, low, high};
         dadl_cell(cx, &sheet, lines[k].name);
         dadl_cells(cx, &sheet,
-                   dadl_format(cx, "%.1f|%.1f|%.1f", from, to, 100 * d->cautious_shares[order[k]]));
+                   dadl_format(cx, "%.1f|%s|%.0f to %.0f", from,
+                               is_unknown(d, order[k]) ? "unknown" : dadl_format(cx, "%.1f", to),
+                               low, high));
     }
-    draw_figure(cx, page, "Class shares (%)", lines, shown,
-                "From the source (grey ring) to the target (blue dot).");
+    draw_figure(cx, page, "Class shares (%)", lines, shown, "The target's, with their intervals.");
     dadl_tell_sheet(cx, page, &sheet);
 }
 
@@ -321,7 +327,8 @@ static json_t *as_json(const advice *a)
         {"high", dadl_json_number(d->high)}, {"residual", dadl_json_number(d->residual)},
         {"novel_share", dadl_json_number(d->novel_share)}, {"rows", dadl_json_count(d->rows)},
         {"labelled", dadl_json_count(d->labelled)}, {"shares", json_shares(d, d->shares)},
-        {"cautious_shares", json_shares(d, d->cautious_shares)},
+        {"least_shares", json_shares(d, d->least_shares)},
+        {"most_shares", json_shares(d, d->most_shares)},
         {"source_shares", json_shares(d, d->source_shares)},
         {"column_count", dadl_json_count(d->column_count)}, {"moved", moved},
         {"notes", dadl_json_list(a->remarks.notes)},

@@ -36,17 +36,33 @@ gsl_matrix *dadl_one_hot(dadl_context *cx, const size_t *y, size_t rows, size_t 
     return indicator;
 }
 
-gsl_matrix *dadl_class_means(dadl_context *cx, const gsl_matrix *x, const size_t *y, size_t classes)
+gsl_matrix *dadl_class_weights(dadl_context *cx, const size_t *y, const double *weights,
+                               size_t rows, size_t classes)
+{
+    gsl_matrix *totals = dadl_zeros(cx, 1, classes);
+    for (size_t i = 0; i < rows; i++) {
+        totals->data[y[i]] += weights ? weights[i] : 1;
+    }
+    return totals;
+}
+
+gsl_matrix *dadl_weighted_class_means(dadl_context *cx, const gsl_matrix *x, const size_t *y,
+                                      const double *weights, size_t classes)
 {
     gsl_matrix *means = dadl_zeros(cx, classes, x->size2);
-    const size_t *counts = dadl_class_counts(cx, y, x->size1, classes);
+    const double *totals = dadl_class_weights(cx, y, weights, x->size1, classes)->data;
     for (size_t i = 0; i < x->size1; i++) {
-        const double share = 1 / (double)counts[y[i]];
+        const double share = totals[y[i]] > 0 ? (weights ? weights[i] : 1) / totals[y[i]] : 0;
         for (size_t j = 0; j < x->size2; j++) {
             DADL_AT(means, y[i], j) += share * DADL_AT(x, i, j);
         }
     }
     return means;
+}
+
+gsl_matrix *dadl_class_means(dadl_context *cx, const gsl_matrix *x, const size_t *y, size_t classes)
+{
+    return dadl_weighted_class_means(cx, x, y, NULL, classes);
 }
 
 static size_t highest(const double *values, size_t count)

@@ -14,6 +14,12 @@ gsl_matrix *dadl_one_hot(dadl_context *cx, const size_t *y, size_t rows, size_t 
 gsl_matrix *dadl_class_means(dadl_context *cx, const gsl_matrix *x, const size_t *y,
                              size_t classes);
 
+/* The same with weights of rows, which may be NULL; and each class's total weight, as one row. */
+gsl_matrix *dadl_weighted_class_means(dadl_context *cx, const gsl_matrix *x, const size_t *y,
+                                      const double *weights, size_t classes);
+gsl_matrix *dadl_class_weights(dadl_context *cx, const size_t *y, const double *weights,
+                               size_t rows, size_t classes);
+
 /* The column of each row's highest score; the first of equals. */
 size_t *dadl_best(dadl_context *cx, const gsl_matrix *scores);
 

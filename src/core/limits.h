@@ -11,6 +11,9 @@
 #define DADL_MAX_DATA_BYTES ((size_t)16 << 30U)  /* one file's features, as dense doubles */
 #define DADL_MAX_KERNEL_BYTES ((size_t)2 << 30U) /* one samples-by-samples matrix */
 
+/* Where a class share's interval is wider than this, people are shown the interval alone. */
+#define DADL_WIDEST_SHARE 0.5
+
 /* Call before making a matrix that grows with the square of the samples or features.  Fails past
  * DADL_MAX_KERNEL_BYTES with "<what> of R x C needs N GB ...; <remedy>". */
 void dadl_require_room(dadl_context *cx, const char *what, size_t rows, size_t columns,

@@ -281,6 +281,17 @@ double dadl_norm2(const gsl_matrix *a)
     return sum_of_products(a, a);
 }
 
+double dadl_sum(const gsl_matrix *a)
+{
+    double sum = 0;
+    for (size_t i = 0; i < a->size1; i++) {
+        for (size_t j = 0; j < a->size2; j++) {
+            sum += DADL_AT(a, i, j);
+        }
+    }
+    return sum;
+}
+
 double dadl_trace(const gsl_matrix *a)
 {
     double sum = 0;
@@ -309,6 +320,21 @@ gsl_matrix *dadl_mean_row(dadl_context *cx, const gsl_matrix *a)
         cblas_daxpy((int)a->size2, 1, dadl_row(a, i), 1, mean->data, 1);
     }
     dadl_scale(mean, 1 / (double)DADL_MAX(a->size1, 1));
+    return mean;
+}
+
+gsl_matrix *dadl_weighted_mean_row(dadl_context *cx, const gsl_matrix *a, const double *weights)
+{
+    if (!weights) {
+        return dadl_mean_row(cx, a);
+    }
+    gsl_matrix *mean = dadl_zeros(cx, 1, a->size2);
+    double total = 0;
+    for (size_t i = 0; i < a->size1; i++) {
+        cblas_daxpy((int)a->size2, weights[i], dadl_row(a, i), 1, mean->data, 1);
+        total += weights[i];
+    }
+    dadl_scale(mean, total > 0 ? 1 / total : 0);
     return mean;
 }
 

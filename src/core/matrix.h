@@ -58,9 +58,12 @@ gsl_matrix *dadl_difference(dadl_context *cx, const gsl_matrix *a, const gsl_mat
 double dadl_dot(const double *a, const double *b, size_t count);
 double dadl_inner(dadl_context *cx, const gsl_matrix *a, const gsl_matrix *b);
 double dadl_norm2(const gsl_matrix *a);
+double dadl_sum(const gsl_matrix *a);
 double dadl_trace(const gsl_matrix *a);
 bool dadl_is_finite(const gsl_matrix *a);
 gsl_matrix *dadl_mean_row(dadl_context *cx, const gsl_matrix *a);
+gsl_matrix *dadl_weighted_mean_row(dadl_context *cx, const gsl_matrix *a,
+                                   const double *weights); /* which may be NULL */
 gsl_matrix *dadl_centred(dadl_context *cx, const gsl_matrix *a);
 
 /* |a_i - b_j|^2 for every pair of rows. */

@@ -5,6 +5,7 @@
 #include "diagnose/sketch.h"
 #include "solvers/forest.h"
 #include "solvers/pca.h"
+#include "solvers/shares.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
@@ -170,10 +171,9 @@ dadl_move *dadl_moved_columns(dadl_context *cx, dadl_rowset sources, dadl_rowset
     return moved;
 }
 
-static const char *kind_of(const dadl_shift *s, size_t classes)
+static const char *kind_of(const dadl_shift *s, const double *shares, size_t classes)
 {
-    const bool mixed =
-        dadl_mix_distance(s->source_shares, s->shares.cautious, classes) >= CHANGED_MIX;
+    const bool mixed = dadl_total_variation(s->source_shares, shares, classes) >= CHANGED_MIX;
     if (s->separability.low <= 0.5) {
         return mixed ? "unknown" : "none";
     }
@@ -184,35 +184,16 @@ static const char *kind_of(const dadl_shift *s, size_t classes)
     return mostly && s->residual.mean < SLIGHT ? "mix" : "both";
 }
 
-/* The shares of all the target's rows, from those of its unlabelled ones. */
-static const double *with_labelled(dadl_context *cx, const dadl_problem *problem,
-                                   const double *estimate)
+dadl_shift dadl_shift_of(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
+                         const double *shares)
 {
-    const dadl_domain *target = dadl_target(problem);
-    const double open = (double)target->unlabelled->size1;
-    const size_t *counts = dadl_class_counts(cx, target->y, target->x->size1, problem->classes);
-    double *shares = DADL_NEW(cx, double, problem->classes);
-    for (size_t c = 0; c < problem->classes; c++) {
-        shares[c] = (open * estimate[c] + (double)counts[c]) / (open + (double)target->x->size1);
-    }
-    return shares;
-}
-
-dadl_shift dadl_shift_of(dadl_context *cx, gsl_rng *rng, const dadl_model *model,
-                         const dadl_problem *problem)
-{
-    dadl_shift s = {.source_shares = dadl_labelled_shares(cx, problem, 0, problem->sources),
-                    .shares = dadl_target_shares(cx, model, problem)};
-    s.shares.cautious = with_labelled(cx, problem, s.shares.cautious);
-    if (s.shares.likeliest != problem->shares) {
-        s.shares.likeliest = with_labelled(cx, problem, s.shares.likeliest);
-    }
+    dadl_shift s = {.source_shares = dadl_labelled_shares(cx, problem, 0, problem->sources)};
     s.separability = separability(cx, rng, problem, NULL);
-    s.residual = separability(cx, rng, problem, s.shares.cautious);
+    s.residual = separability(cx, rng, problem, shares);
     if (dadl_draw_sources(cx, rng, problem, 1).dense->size1 == 0) {
         s.kind = "unlike";
     } else {
-        s.kind = isnan(s.separability.mean) ? "unknown" : kind_of(&s, problem->classes);
+        s.kind = isnan(s.separability.mean) ? "unknown" : kind_of(&s, shares, problem->classes);
     }
     return s;
 }

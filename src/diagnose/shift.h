@@ -3,7 +3,8 @@
 #ifndef DADL_DIAGNOSE_SHIFT_H
 #define DADL_DIAGNOSE_SHIFT_H
 
-#include "diagnose/mix.h"
+#include "core/random.h"
+#include "data/problem.h"
 #include "eval/stats.h"
 
 typedef struct {
@@ -15,12 +16,11 @@ typedef struct {
      * shift of the features.  NAN if there are too few rows. */
     dadl_interval separability, residual;
     const double *source_shares;
-    dadl_share_estimates shares; /* of all rows; `kind` and `residual` rest on the cautious one */
 } dadl_shift;
 
-/* The model was trained on this problem, or on a sample of it. */
-dadl_shift dadl_shift_of(dadl_context *cx, gsl_rng *rng, const dadl_model *model,
-                         const dadl_problem *problem);
+/* `shares` are the target's, as estimated. */
+dadl_shift dadl_shift_of(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
+                         const double *shares);
 
 typedef struct {
     size_t column;

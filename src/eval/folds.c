@@ -301,7 +301,8 @@ void dadl_run_folds(dadl_context *cx, const dadl_folds *cv, size_t folds, dadl_c
     if (cv->folds && !cv->values && !r.calibrates &&
         !(r.model->method->needs & DADL_GIVES_PROBABILITIES)) {
         dadl_assign(cx, r.probabilities, r.scores);
-        dadl_softmax(r.probabilities, dadl_fit_temperature(cx, r.scores, cv->y));
+        dadl_softmax(r.probabilities,
+                     1 / dadl_fit_calibration(cx, r.scores, cv->y, NULL, NULL).slope);
     }
     *candidate =
         (dadl_candidate){candidate->model, r.answers, r.scores, r.probabilities, is_constant(&r)};

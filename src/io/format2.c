@@ -175,6 +175,8 @@ void dadl_migrate_format2(dadl_context *cx, dadl_bundle *model)
     }
     if (strcmp(method, "metric") == 0) {
         migrate_metric(r);
+    } else if (strcmp(method, "bridge") == 0) {
+        dadl_migrate_bridge(cx, model);
     } else if (strcmp(method, "sddl") == 0) {
         move(&r, "target_atoms", dadl_format(cx, "atoms_%zu", domains - 1));
     } else {

@@ -7,5 +7,6 @@
 
 void dadl_migrate_format1(dadl_context *cx, dadl_bundle *model);
 void dadl_migrate_format2(dadl_context *cx, dadl_bundle *model);
+void dadl_migrate_bridge(dadl_context *cx, dadl_bundle *model); /* a part of that */
 
 #endif

@@ -15,9 +15,7 @@
 #include "learners/ridge.h"
 
 #include "core/labels.h"
-#include "solvers/kernel_ridge.h"
-
-#include <math.h>
+#include "solvers/ridge.h"
 
 const dadl_parameter dadl_ridge_parameters[] = {
     DADL_KERNEL_PARAMETER,
@@ -26,44 +24,22 @@ const dadl_parameter dadl_ridge_parameters[] = {
     {0},
 };
 
-/* With the whole kernel matrix at hand: R (R K R + ridge I)^-1 R Y, where R = diag(v)^1/2. */
-static gsl_matrix *dual_weights(dadl_context *cx, const gsl_matrix *k, dadl_domain d,
-                                size_t classes, double ridge)
-{
-    gsl_matrix *y = dadl_one_hot(cx, d.y, k->size1, classes);
-    double *roots = DADL_NEW(cx, double, k->size1);
-    for (size_t i = 0; i < k->size1; i++) {
-        roots[i] = d.weights ? sqrt(d.weights[i]) : 1;
-    }
-    if (d.weights) {
-        gsl_matrix *weighted = dadl_copy(cx, k);
-        dadl_scale_rows(weighted, roots);
-        dadl_scale_columns(weighted, roots);
-        dadl_scale_rows(y, roots);
-        k = weighted;
-    }
-    const dadl_kernel_ridge regression = dadl_kernel_ridge_new(cx, k, k, ridge);
-    gsl_matrix *w = dadl_kernel_ridge_weights(cx, &regression, y);
-    dadl_scale_columns(w, roots);
-    return w;
-}
-
 dadl_learner dadl_fit_ridge(dadl_context *cx, const dadl_lift *lift, dadl_domain training,
                             size_t classes, double ridge)
 {
     const gsl_matrix *x = training.x;
     const gsl_matrix *w = NULL;
     ridge *= lift->unit;
-    if (lift->complete) {
-        w = dual_weights(cx, lift->rows, training, classes, ridge);
-    } else if (!lift->anchors && x->size1 < x->size2) {
-        w = dadl_mul(cx, dual_weights(cx, dadl_gram(cx, x), training, classes, ridge), x);
+    if (lift->complete || (!lift->anchors && x->size1 < x->size2)) {
+        const dadl_ridge r = (lift->complete ? dadl_ridge_on_kernel : dadl_ridge_on_features)(
+            cx, lift->complete ? lift->rows : x, training.weights, ridge);
+        w = dadl_ridge_coefficients(cx, &r, dadl_responses(cx, &training, classes));
     } else {
         const dadl_lift_sums sums = dadl_sum_lift(cx, lift, training.y, classes, training.weights);
         const gsl_matrix *among =
             lift->anchors ? dadl_kernel_matrix(cx, lift->kernel, lift->anchors, lift->anchors)
                           : dadl_identity(cx, x->size2);
-        w = dadl_kernel_ridge_of_sums(cx, sums.scatter, sums.class_sums, among, ridge);
+        w = dadl_ridge_of_sums(cx, sums.scatter, sums.class_sums, among, ridge);
     }
     return (dadl_learner){.ridge = dadl_map_of_lift(lift, w),
                           .class_counts = dadl_count_labels(cx, training.y, x->size1, classes)};

@@ -1,16 +1,7 @@
-/* Temperature scaling.  With s_i the scores of a held-out row of class y, and b = 1 / temperature,
- *
- *     minimise  sum_i  log sum_c exp(b s_ic) - b t_i,
- *
- * which is convex in b.  For plain likelihood t_i = s_iy, but then n rows that are all right give
- * certainty.  So, as Platt does, each row is held to be wrong with probability 1 / (n + 2), in
- * which case its class is the best of the others.
+/* The held-out rows on which solvers/calibration.h finds a method's temperature.
  *
  * Source rows stand in for target rows by forming the target of a smaller problem.  They have not
- * shifted, so the probabilities that they give are too confident as far as the target has.
- *
- * Guo, Pleiss, Sun and Weinberger, "On calibration of modern neural networks", ICML 2017.
- * Platt, "Probabilistic outputs for support vector machines", 1999. */
+ * shifted, so the probabilities that they give are too confident as far as the target has. */
 #include "model/calibration.h"
 
 #include "core/labels.h"
@@ -28,54 +19,7 @@ enum {
     MOST_ROWS = 3000,  /* of a domain in the extra fits, which bounds their cost ... */
     CLASS_ROWS = 6,    /* ... unless the classes would have fewer than this */
     ENOUGH_ROWS = 200, /* held out, after which no further fold is fitted */
-    HALVINGS = 24,     /* of the range of log b, which leaves it exact to five digits */
 };
-
-/* The range of b, on either side of one over the typical gap between scores. */
-static const double LOG_RANGE = 12;
-
-static size_t runner_up(const double *row, size_t classes, size_t label)
-{
-    size_t best = label;
-    for (size_t c = 0; c < classes; c++) {
-        if (c != label && row[c] > DADL_IMPOSSIBLE && (best == label || row[c] > row[best])) {
-            best = c;
-        }
-    }
-    return best;
-}
-
-double dadl_fit_temperature(dadl_context *cx, const gsl_matrix *scores, const size_t *y)
-{
-    const double doubt = 1 / (double)(scores->size1 + 2);
-    double wanted = 0; /* sum_i t_i */
-    double gap = 0;
-    for (size_t i = 0; i < scores->size1; i++) {
-        const double *row = dadl_row(scores, i);
-        if (row[y[i]] > DADL_IMPOSSIBLE) {
-            const double lead = row[y[i]] - row[runner_up(row, scores->size2, y[i])];
-            wanted += row[y[i]] - doubt * lead;
-            gap += fabs(lead) / (double)scores->size1;
-        }
-    }
-    if (!(gap > 0)) {
-        return 1;
-    }
-    gsl_matrix *p = dadl_copy(cx, scores);
-    double temperature = gap;
-    for (int k = 1; k <= HALVINGS; k++) {
-        dadl_assign(cx, p, scores);
-        dadl_softmax(p, temperature);
-        double expected = 0;
-        for (size_t i = 0; i < p->size1; i++) {
-            if (DADL_AT(scores, i, y[i]) > DADL_IMPOSSIBLE) {
-                expected += dadl_dot(dadl_row(p, i), dadl_row(scores, i), p->size2);
-            }
-        }
-        temperature *= exp(ldexp(expected > wanted ? LOG_RANGE : -LOG_RANGE, -k));
-    }
-    return temperature;
-}
 
 /* Held-out rows, as they are gathered. */
 typedef struct {
@@ -177,7 +121,7 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
         dadl_set_margins(cx, model, e.from_target ? none : found, e.from_target ? found : none,
                          dadl_squared_shift(cx, &e.problem), 0);
     } else if (held) {
-        model->temperature = dadl_fit_temperature(cx, e.scores, e.y);
+        model->temperature = 1 / dadl_fit_calibration(cx, e.scores, e.y, NULL, NULL).slope;
         dadl_note(cx, "calibration", NULL, "probabilities are calibrated on %zu held-out %s",
                   e.scores->size1,
                   e.from_target ? "target rows" : "source rows, and may be too sure of the target");
@@ -186,7 +130,8 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
         const gsl_matrix *scores = dadl_score_rows(
             cx, model, problem->sources,
             dadl_rowset_sample(cx, dadl_rng(cx, seed), dadl_domain_rows(cx, target), LEAST_ROWS));
-        model->temperature = dadl_fit_temperature(cx, scores, dadl_best(cx, scores));
+        model->temperature =
+            1 / dadl_fit_calibration(cx, scores, dadl_best(cx, scores), NULL, NULL).slope;
         dadl_note(cx, "calibration", NULL,
                   "probabilities are not calibrated: too few labelled rows could be held out");
     }

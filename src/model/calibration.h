@@ -15,7 +15,5 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
 /* rows x classes probabilities from the result of dadl_score(), for a calibrated model. */
 gsl_matrix *dadl_calibrated(dadl_context *cx, const dadl_model *model, const gsl_matrix *scores);
 
-/* The temperature under which scores make the classes y likeliest; 1 if the scores say nothing. */
-double dadl_fit_temperature(dadl_context *cx, const gsl_matrix *scores, const size_t *y);
 
 #endif

@@ -11,7 +11,7 @@
 #include "data/sample.h"
 #include "features/kernel.h"
 #include "features/preprocess.h"
-#include "solvers/kernel_ridge.h"
+#include "solvers/ridge.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,9 +68,9 @@ static double left_out_error(dadl_context *cx, const dadl_domain *sample, size_t
     }
     const dadl_kernel kernel = {DADL_KERNEL_RBF, dadl_kernel_gamma(cx, DADL_KERNEL_RBF, x)};
     const gsl_matrix *k = dadl_kernel_matrix(cx, kernel, x, x);
-    const dadl_kernel_ridge ridge = dadl_kernel_ridge_new(cx, k, k, RIDGE);
+    dadl_ridge ridge = dadl_ridge_on_kernel(cx, k, NULL, RIDGE);
     const gsl_matrix *y = dadl_centred(cx, dadl_one_hot(cx, sample->y, x->size1, classes));
-    const gsl_matrix *fit = dadl_left_out_fit(cx, &ridge, dadl_leverages(cx, &ridge), y);
+    const gsl_matrix *fit = dadl_ridge_left_out(cx, &ridge, y);
     const double error = dadl_norm2(dadl_difference(cx, fit, y)) / (double)x->size1;
     dadl_leave(cx, mark);
     return error;

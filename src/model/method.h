@@ -7,6 +7,7 @@
 #include "core/random.h"
 #include "features/outliers.h"
 #include "model/settings.h"
+#include "solvers/calibration.h"
 
 /* What a method asks of a problem.  dadl_train() refuses what does not fit before `fit` runs. */
 enum {
@@ -51,6 +52,8 @@ struct dadl_model {
     /* What `fit` sets. */
     void *state;              /* the method's own struct */
     const gsl_matrix *shares; /* 1 x classes: the target's class priors, if it estimates them */
+    /* NULL, or 3 x classes: the class proportions of its rows, with the least and the most. */
+    const gsl_matrix *share_estimate;
     bool holds_rows;          /* whether training rows can be read from the state */
     bool updatable;           /* whether the state has what `update` needs */
 
@@ -130,9 +133,6 @@ static inline bool dadl_prefers_shared_scaling(const dadl_method *method)
 
 /* For `correct`: fails if `map` is NULL, as in a model of an earlier format. */
 void dadl_require_map(dadl_context *cx, const void *map);
-
-/* The score of a class that a method has no sample of. */
-#define DADL_IMPOSSIBLE (-1e30)
 
 /* 1 x classes: how many labels fall in each. */
 gsl_matrix *dadl_count_labels(dadl_context *cx, const size_t *y, size_t rows, size_t classes);

@@ -290,6 +290,9 @@ static void archive_learned(const dadl_archive *a, dadl_model *model)
     dadl_archive_scaling(a, model);
     dadl_archive_optional(a, "seen", &model->class_counts);
     dadl_archive_optional(a, "shares", &model->shares);
+    if (dadl_archive_has(a, "share_estimate", model->share_estimate)) {
+        dadl_archive_shaped(a, "share_estimate", &model->share_estimate, 3, model->classes);
+    }
     if (dadl_is_regression(model->classes)) {
         dadl_archive_number(a, "response_centre", &model->centre);
         dadl_archive_number(a, "response_spread", &model->spread);

@@ -5,9 +5,10 @@
 #include "diagnose/novelty.h"
 #include "diagnose/shift.h"
 #include "diagnose/sketch.h"
+#include "methods/registry.h"
 #include "pipeline/advice.h"
 
-/* Rows of a domain: enough for shares to a point or two; as many as a plot can show. */
+/* Rows of a domain: that are measured; as many as a plot can show. */
 enum { MEASURED_ROWS = 2000, PLOTTED_ROWS = 300 };
 
 static const dadl_moved_column *const *moved_columns(dadl_context *cx, const dadl_dataset *data,
@@ -69,15 +70,26 @@ const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inp
     dadl_require_one_target(cx, inputs);
     const dadl_problem *whole = &inputs->data.problem;
     gsl_rng *rng = dadl_rng(cx, recipe->seed);
-    const dadl_problem problem = dadl_thinned(cx, rng, whole, MEASURED_ROWS);
-    const dadl_model *model = dadl_trained_like(cx, recipe->model, &problem, recipe->seed);
+    /* The shares are the default method's, fitted as `fit` would, whichever method is plotted. */
+    const dadl_method *usual = dadl_method_named(cx, DADL_DEFAULT_METHOD);
+    const bool is_usual = recipe->model->method == usual;
+    const dadl_model *model = dadl_trained_like(
+        cx, is_usual ? recipe->model : dadl_model_new(cx, usual), whole, recipe->seed);
+    const gsl_matrix *shares = model->share_estimate;
+    if (!shares) {
+        dadl_fail(cx, "the target has no row that can be used; give it some");
+    }
+    if (!is_usual) {
+        const dadl_problem some = dadl_thinned(cx, rng, whole, MEASURED_ROWS);
+        model = dadl_trained_like(cx, recipe->model, &some, recipe->seed);
+    }
     const dadl_novelty_summary summary = dadl_fit_novelty(cx, whole, recipe->seed);
 
     const dadl_rowset target = dadl_draw_rows(cx, rng, dadl_target(whole), MEASURED_ROWS);
     const dadl_rowset source = dadl_draw_sources(cx, rng, whole, MEASURED_ROWS);
     const double *novelty = summary.known ? dadl_novelty_of(cx, &summary, dadl_narrowed(cx, target))
                                           : DADL_NEW(cx, double, target.dense->size1);
-    const dadl_shift shift = dadl_shift_of(cx, rng, model, whole);
+    const dadl_shift shift = dadl_shift_of(cx, rng, whole, shares->data);
     dadl_diagnosis *d = DADL_NEW(cx, dadl_diagnosis, 1);
     *d = (dadl_diagnosis){.shift = shift.kind,
                           .separability = shift.separability.mean,
@@ -89,8 +101,9 @@ const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inp
                           .class_count = inputs->data.classes.count,
                           .classes = inputs->data.classes.names,
                           .source_shares = shift.source_shares,
-                          .shares = shift.shares.likeliest,
-                          .cautious_shares = shift.shares.cautious,
+                          .shares = dadl_row(shares, 0),
+                          .least_shares = dadl_row(shares, 1),
+                          .most_shares = dadl_row(shares, 2),
                           .column_count = dadl_width(whole, whole->sources),
                           .moved = moved_columns(cx, &inputs->data, source, target)};
     for (size_t i = 0; i < target.dense->size1; i++) {

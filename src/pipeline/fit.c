@@ -1,5 +1,7 @@
 #include "pipeline/fit.h"
 
+#include "core/labels.h"
+#include "core/limits.h"
 #include "core/text.h"
 #include "model/calibration.h"
 
@@ -115,6 +117,28 @@ static dadl_problem suited(dadl_context *cx, const dadl_method *method, dadl_pro
     return problem;
 }
 
+/* The largest estimated shares, each with its interval. */
+static void tell_shares(dadl_context *cx, const dadl_vocabulary *classes, const gsl_matrix *shares)
+{
+    enum { MOST = 6 };
+    const size_t *order = dadl_argsort(cx, shares->data, classes->count);
+    const char *parts[MOST];
+    const size_t count = DADL_MIN(classes->count, MOST);
+    for (size_t k = 0; k < count; k++) {
+        const size_t c = order[k];
+        const double low = DADL_AT(shares, 1, c);
+        const double high = DADL_AT(shares, 2, c);
+        const char *range = dadl_format(cx, "%.0f to %.0f", 100 * low, 100 * high);
+        parts[k] = high - low > DADL_WIDEST_SHARE
+                       ? dadl_format(cx, "%s %s %%", classes->names[c], range)
+                       : dadl_format(cx, "%s %.0f %% (%s)", classes->names[c],
+                                     100 * shares->data[c], range);
+    }
+    dadl_note(cx, "shares", NULL, "the target's %s seem to be %s",
+              count < classes->count ? "commonest classes" : "classes",
+              dadl_join(cx, parts, count));
+}
+
 static dadl_adapted adapt(dadl_context *cx, const dadl_dataset *data, const dadl_recipe *recipe,
                           const dadl_criterion *criterion)
 {
@@ -123,6 +147,9 @@ static dadl_adapted adapt(dadl_context *cx, const dadl_dataset *data, const dadl
     const dadl_problem problem = suited(cx, model->method, data->problem);
     dadl_search(cx, model, &problem, recipe->axes, recipe->axis_count, *criterion, recipe->seed);
     dadl_train(cx, model, &problem, recipe->seed);
+    if (model->share_estimate && !problem.shares) {
+        tell_shares(cx, &data->classes, model->share_estimate);
+    }
     if (recipe->calibrate) {
         dadl_calibrate(cx, model, &problem, recipe->seed);
     }

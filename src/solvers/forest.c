@@ -18,6 +18,7 @@
  * Geurts, Ernst and Wehenkel, "Extremely randomized trees", Machine Learning, 2006. */
 #include "solvers/forest.h"
 
+#include "core/labels.h"
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "core/progress.h"
@@ -49,6 +50,7 @@ typedef struct {
     binned *bins;                 /* for a random forest */
     const gsl_matrix *columns;    /* x', for extreme trees */
     size_t *usable, usable_count; /* the rows that have any weight */
+    const size_t *order;          /* of the columns, by their values */
     uint64_t seed;
     gsl_matrix **trees;
     double low, span; /* in regression, of a range that holds the values well inside */
@@ -324,9 +326,7 @@ static void grow_trees(dadl_context *cx, size_t first, size_t count, void *argum
                 .total = DADL_NEW(cx, double, p->classes + 1),
                 .left = DADL_NEW(cx, double, p->classes + 1),
                 .present = DADL_NEW(cx, uint32_t, p->classes + 2)};
-    for (size_t j = 0; j < p->x->size2; j++) {
-        g.order[j] = j;
-    }
+    memcpy(g.order, p->order, p->x->size2 * sizeof *g.order);
     for (size_t t = first; t < first + count; t++) {
         const dadl_mark mark = dadl_enter(cx);
         g.rng = dadl_rng(cx, p->seed + t);
@@ -381,6 +381,18 @@ static gsl_matrix *out_of_bag(dadl_context *cx, const plantation *p)
     return sums;
 }
 
+/* Columns are drawn from a list that is sorted by a random sum of their values, so that a forest
+ * does not depend on the order in which they came. */
+static size_t *columns_by_value(dadl_context *cx, const gsl_matrix *x, const gsl_matrix *others)
+{
+    gsl_rng *rng = dadl_rng(cx, 1);
+    gsl_matrix *sums = dadl_mul(cx, dadl_gaussian(cx, rng, 1, x->size1), x);
+    if (others) {
+        dadl_gemm(cx, "NN", 1, dadl_gaussian(cx, rng, 1, others->size1), others, 1, sums);
+    }
+    return dadl_argsort(cx, sums->data, x->size2);
+}
+
 static void settle(dadl_context *cx, plantation *p)
 {
     p->usable = DADL_NEW(cx, size_t, p->x->size1);
@@ -391,6 +403,7 @@ static void settle(dadl_context *cx, plantation *p)
     if (p->usable_count == 0) {
         dadl_fail(cx, "a forest has no labelled row of any weight to learn from");
     }
+    p->order = columns_by_value(cx, p->x, p->options.others);
     dadl_forest_options *o = &p->options;
     o->trees = o->trees ? o->trees : 100;
     o->tries = o->tries ? o->tries : (size_t)sqrt((double)p->x->size2);

@@ -15,6 +15,9 @@ typedef struct {
     bool extreme;         /* one random threshold a column, in place of the best */
     bool all_rows;        /* no drawing: each tree gets every row, so that none is out of bag */
     bool out_of_bag;      /* whether to compute the result's `out_of_bag` */
+
+    /* NULL, or unlabelled rows, which put in order any columns that the labelled ones do not. */
+    const gsl_matrix *others;
 } dadl_forest_options;
 
 typedef struct {

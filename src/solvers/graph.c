@@ -15,6 +15,10 @@ enum { HUB_ROWS = 10 };
 static const double ONE_WAY = 0.15;
 static const double MUTUAL = 0.65; /* from each side */
 
+/* Adding this rounds to 1e-8, so that equal cosines tie in whatever order their terms were summed.
+ */
+static const double COARSE = 0x1p26;
+
 /* The positions of the `wanted` highest values, best first; the first of equals. */
 static void highest(const double *values, size_t count, size_t wanted, size_t *best)
 {
@@ -56,6 +60,9 @@ static void search_group(dadl_context *cx, size_t group, size_t one, void *argum
         }
     }
     dadl_add_row(cx, cosines, -1, hubness);
+    for (size_t k = 0; k < n * n; k++) {
+        cosines->data[k] = (cosines->data[k] + COARSE) - COARSE;
+    }
     for (size_t i = 0; i < n; i++) {
         size_t *chosen = s->graph->chosen + rows[i] * s->graph->neighbours;
         highest(dadl_row(cosines, i), n, s->graph->neighbours, chosen);
@@ -113,16 +120,6 @@ gsl_matrix *dadl_neighbour_mean(dadl_context *cx, const dadl_graph *graph, const
         }
     }
     return mean;
-}
-
-double dadl_graph_agreement(dadl_context *cx, const dadl_graph *graph, const gsl_matrix *f)
-{
-    const dadl_mark mark = dadl_enter(cx);
-    const gsl_matrix *centred = dadl_centred(cx, f);
-    const double shared = dadl_inner(cx, centred, dadl_neighbour_mean(cx, graph, centred));
-    const double whole = dadl_norm2(centred);
-    dadl_leave(cx, mark);
-    return whole > 0 ? shared / whole : 0;
 }
 
 gsl_matrix *dadl_diffuse(dadl_context *cx, const dadl_graph *graph, const gsl_matrix *f,

@@ -21,9 +21,6 @@ dadl_graph dadl_graph_new(dadl_context *cx, const gsl_matrix *x, size_t neighbou
 /* W F: for each row, the weighted mean of F at its neighbours.  With no neighbours, F itself. */
 gsl_matrix *dadl_neighbour_mean(dadl_context *cx, const dadl_graph *graph, const gsl_matrix *f);
 
-/* How alike F is at neighbours: <F, W F> / <F, F> for centred F, and 0 if F is constant. */
-double dadl_graph_agreement(dadl_context *cx, const dadl_graph *graph, const gsl_matrix *f);
-
 /* Z after `hops` steps of Z <- (1 - share) F + share W Z, from Z = F. */
 gsl_matrix *dadl_diffuse(dadl_context *cx, const dadl_graph *graph, const gsl_matrix *f,
                          double share, size_t hops);

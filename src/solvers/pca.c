@@ -106,6 +106,27 @@ dadl_spectrum dadl_pca(dadl_context *cx, const gsl_matrix *x, size_t count)
     return dadl_principal(cx, wide ? dadl_mul(cx, found.vectors, centred) : found.vectors, count);
 }
 
+/* Subspace iteration (Halko, Martinsson and Tropp, SIAM Review 2011).  It starts from random sums
+ * of the rows, so the order of the columns does not matter. */
+gsl_matrix *dadl_rough_axes(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x, size_t count)
+{
+    enum { ROWS = 2500, PASSES = 3 };
+    if (x->size2 <= count) {
+        return NULL;
+    }
+    const dadl_mark mark = dadl_enter(cx);
+    x = dadl_centred(cx, dadl_sample_rows(cx, rng, x, ROWS));
+    gsl_matrix *axes = NULL;
+    for (size_t pass = 0; pass < PASSES; pass++) {
+        const gsl_matrix *sums =
+            axes ? dadl_mul_nt(cx, axes, x) : dadl_gaussian(cx, rng, count, x->size1);
+        gsl_matrix *directions = dadl_mul(cx, sums, x);
+        dadl_unit_rows(directions);
+        axes = dadl_principal(cx, directions, count).vectors;
+    }
+    return dadl_keep(cx, mark, dadl_copy(cx, axes));
+}
+
 dadl_spectrum dadl_pca_share(dadl_context *cx, const gsl_matrix *x, double share)
 {
     const dadl_spectrum s = dadl_pca(cx, x, x->size2);

@@ -26,6 +26,11 @@ gsl_matrix *dadl_pool_logits(dadl_context *cx, const dadl_pool *pool, const doub
     return z;
 }
 
+static double weight_of(const dadl_pool *pool, size_t row)
+{
+    return pool->row_weights ? pool->row_weights[row] : 1;
+}
+
 /* Also leaves the rows' probabilities in `p`. */
 static double cost_at(dadl_context *cx, const dadl_pool *pool, const double *weights,
                       gsl_matrix **p)
@@ -34,7 +39,7 @@ static double cost_at(dadl_context *cx, const dadl_pool *pool, const double *wei
     dadl_softmax(*p, 1);
     double cost = 0;
     for (size_t i = 0; i < (*p)->size1; i++) {
-        cost -= log(fmax(DADL_AT(*p, i, pool->y[i]), 1e-300));
+        cost -= weight_of(pool, i) * log(fmax(DADL_AT(*p, i, pool->y[i]), 1e-300));
     }
     for (size_t e = 0; e < pool->count; e++) {
         const double away = weights[e] - pool->means[e];
@@ -65,10 +70,10 @@ static gsl_matrix *derivatives(dadl_context *cx, const dadl_pool *pool, const gs
         for (size_t e = 0; e < pool->count; e++) {
             const double *f = dadl_row(pool->opinions[e], i);
             const double expected = dadl_dot(f, dadl_row(p, i), classes);
-            gradient[e] += expected - f[pool->y[i]];
+            gradient[e] += weight_of(pool, i) * (expected - f[pool->y[i]]);
             for (size_t c = 0; c < classes; c++) {
                 DADL_AT(centred, e, c) = f[c] - expected;
-                weighted[c] = (f[c] - expected) * DADL_AT(p, i, c);
+                weighted[c] = weight_of(pool, i) * (f[c] - expected) * DADL_AT(p, i, c);
             }
             for (size_t k = 0; k <= e; k++) {
                 DADL_AT(hessian, e, k) += dadl_dot(weighted, dadl_row(centred, k), classes);

@@ -12,6 +12,7 @@ typedef struct {
     const gsl_matrix *offset; /* 1 x C */
     const size_t *y;
     const double *means, *variances; /* of the priors; a variance of 0 fixes its weight */
+    const double *row_weights;       /* or NULL */
 } dadl_pool;
 
 /* The most probable weights. */

@@ -1,14 +1,10 @@
-/* The nearest mix moves weight between the pair of classes that most breaks the optimality
- * condition, as in Platt's sequential minimal optimisation (1998).
- *
- * Balancing is Sinkhorn's scaling with a soft constraint on the columns (Chizat et al., "Scaling
+/* Balancing is Sinkhorn's scaling with a soft constraint on the columns (Chizat et al., "Scaling
  * algorithms for unbalanced optimal transport problems", 2018). */
 #include "solvers/shares.h"
 
 #include <math.h>
 
-enum { MOVES_A_CLASS = 200, MOST_SCALINGS = 200 };
-static const double LEVEL = 1e-10;  /* of slopes, as a share of the trace */
+enum { MOST_SCALINGS = 200 };
 static const double SETTLED = 1e-5; /* the largest change of a class's share */
 static const double TINY = 1e-100;
 
@@ -21,51 +17,38 @@ gsl_matrix *dadl_log_shares(dadl_context *cx, const gsl_matrix *shares)
     return logs;
 }
 
-gsl_matrix *dadl_nearest_mix(dadl_context *cx, const gsl_matrix *gram, const gsl_matrix *start)
+double dadl_total_variation(const double *a, const double *b, size_t classes)
 {
-    const size_t classes = start->size2;
-    gsl_matrix *shares = dadl_copy(cx, start);
-    double *s = shares->data;
-    double *slopes = dadl_mul(cx, shares, gram)->data;
-    const double level = LEVEL * dadl_trace(gram);
-    for (size_t move = 0; move < MOVES_A_CLASS * classes; move++) {
-        size_t from = classes;
-        size_t to = classes;
-        for (size_t c = 0; c < classes; c++) {
-            from = s[c] > 0 && (from == classes || slopes[c] > slopes[from]) ? c : from;
-            to = start->data[c] > 0 && (to == classes || slopes[c] < slopes[to]) ? c : to;
-        }
-        if (from == classes || to == classes || slopes[from] - slopes[to] <= level) {
-            break;
-        }
-        const double curvature =
-            DADL_AT(gram, from, from) + DADL_AT(gram, to, to) - 2 * DADL_AT(gram, from, to);
-        const double amount = fmin(s[from], (slopes[from] - slopes[to]) / fmax(curvature, TINY));
-        s[from] -= amount;
-        s[to] += amount;
-        for (size_t c = 0; c < classes; c++) {
-            slopes[c] += amount * (DADL_AT(gram, to, c) - DADL_AT(gram, from, c));
-        }
+    double sum = 0;
+    for (size_t c = 0; c < classes; c++) {
+        sum += fabs(a[c] - b[c]);
     }
-    return shares;
+    return sum / 2;
 }
 
 /* The mean row of P with its columns multiplied by factors and its rows scaled to sum 1. */
-static void mean_reweighted(const gsl_matrix *p, const double *factors, double *mean)
+static void mean_reweighted(const gsl_matrix *p, const double *weights, const double *factors,
+                            double *mean)
 {
+    double total = 0;
+    for (size_t i = 0; i < p->size1; i++) {
+        total += weights ? weights[i] : 1;
+    }
     for (size_t c = 0; c < p->size2; c++) {
         mean[c] = 0;
     }
     for (size_t i = 0; i < p->size1; i++) {
         const double *row = dadl_row(p, i);
-        const double scale = 1 / (dadl_dot(row, factors, p->size2) * (double)p->size1);
+        const double scale =
+            (weights ? weights[i] : 1) / (dadl_dot(row, factors, p->size2) * total);
         for (size_t c = 0; c < p->size2; c++) {
             mean[c] += row[c] * factors[c] * scale;
         }
     }
 }
 
-gsl_matrix *dadl_balance(dadl_context *cx, gsl_matrix *p, const gsl_matrix *shares, double strength)
+gsl_matrix *dadl_balance(dadl_context *cx, gsl_matrix *p, const double *weights,
+                         const gsl_matrix *shares, double strength)
 {
     const size_t classes = p->size2;
     dadl_require_shape(cx, shares, 1, classes);
@@ -78,7 +61,7 @@ gsl_matrix *dadl_balance(dadl_context *cx, gsl_matrix *p, const gsl_matrix *shar
     double *before = dadl_row(work, 2);
     double change = 1;
     for (size_t step = 0; step < MOST_SCALINGS && change > SETTLED; step++) {
-        mean_reweighted(p, factors, q);
+        mean_reweighted(p, weights, factors, q);
         change = 0;
         for (size_t c = 0; c < classes; c++) {
             const double wanted = fmax(shares->data[c], TINY) / fmax(q[c], TINY);

@@ -1,4 +1,4 @@
-/* The shares that the classes have of an unlabelled set: fitting them, and imposing them. */
+/* Class proportions: comparing them, and imposing them on probabilities. */
 #ifndef DADL_SOLVERS_SHARES_H
 #define DADL_SOLVERS_SHARES_H
 
@@ -7,9 +7,8 @@
 /* log(shares), with a finite value for a share of zero. */
 gsl_matrix *dadl_log_shares(dadl_context *cx, const gsl_matrix *shares);
 
-/* The shares s, none negative and of sum 1, that minimise s G s' for positive semidefinite G.  A
- * class whose share is 0 in `start`, one row, keeps it. */
-gsl_matrix *dadl_nearest_mix(dadl_context *cx, const gsl_matrix *gram, const gsl_matrix *start);
+/* The share of rows that would have to change class to turn one set of shares into the other. */
+double dadl_total_variation(const double *a, const double *b, size_t classes);
 
 /* Reweights the columns of P, whose rows are positive probabilities, so that its mean row q moves
  * toward the positive `shares`.  The result minimises
@@ -17,8 +16,8 @@ gsl_matrix *dadl_nearest_mix(dadl_context *cx, const gsl_matrix *gram, const gsl
  *     mean_i KL(result_i | P_i) + strength / (1 - strength) KL(q | shares),
  *
  * so a strength of 0 changes nothing, and 1 imposes the shares.  Returns the logarithms of the
- * columns' factors, as one row. */
-gsl_matrix *dadl_balance(dadl_context *cx, gsl_matrix *p, const gsl_matrix *shares,
-                         double strength);
+ * columns' factors, as one row.  The rows' `weights` in both means may be NULL. */
+gsl_matrix *dadl_balance(dadl_context *cx, gsl_matrix *p, const double *weights,
+                         const gsl_matrix *shares, double strength);
 
 #endif

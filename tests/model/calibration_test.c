@@ -16,14 +16,15 @@ CASE(calibration, recovers_a_planted_temperature)
         const double u = gsl_rng_uniform(rng);
         y[i] = (size_t)(u > DADL_AT(p, i, 0)) + (size_t)(u > 1 - DADL_AT(p, i, 2));
     }
-    cr_expect(fabs(dadl_fit_temperature(cx, scores, y) / 250 - 1) < 0.07);
+    cr_expect(fabs(dadl_fit_calibration(cx, scores, y, NULL, NULL).slope * 250 - 1) < 0.07);
 }
 
 CASE(calibration, rows_that_are_all_right_follow_the_rule_of_succession)
 {
     gsl_matrix *scores =
         MATRIX(3, 3, 1, 0, DADL_IMPOSSIBLE, 0, 1, DADL_IMPOSSIBLE, 1, 0, DADL_IMPOSSIBLE);
-    dadl_softmax(scores, dadl_fit_temperature(cx, scores, (size_t[]){0, 1, 0}));
+    dadl_softmax(scores,
+                 1 / dadl_fit_calibration(cx, scores, (size_t[]){0, 1, 0}, NULL, NULL).slope);
     cr_expect(fabs(scores->data[0] - 0.8) < 1e-4);
 }
 

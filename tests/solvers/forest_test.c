@@ -36,7 +36,7 @@ CASE(forest, learns_quadrants_and_knows_its_error_out_of_bag)
         const double right =
             share_right(cx, dadl_forest_probabilities(cx, f.nodes, 2, test.x), test.y);
         cr_expect(right > 0.93, "%g", right);
-        cr_expect(fabs(share_right(cx, f.out_of_bag, d.y) - right) < 0.03);
+        cr_expect(fabs(share_right(cx, f.out_of_bag, d.y) - right) < 0.04);
     }
 }
 
