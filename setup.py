@@ -18,7 +18,7 @@ class BuildLibrary(build_ext):  # type: ignore[misc]
         built = "build/libdadl.so.0"
         make = ["make", "-f", "python/library.make", f"-j{os.cpu_count() or 1}", built]
         if subprocess.run(make).returncode != 0:
-            raise CompileError("the C library did not build; docs/python.md lists what it needs")
+            raise CompileError("the C library did not build; packages.mk lists what it needs")
         path = self.get_ext_fullpath(extension.name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         subprocess.run(["strip", "--strip-debug", built, "-o", path], check=True)

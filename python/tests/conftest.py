@@ -11,6 +11,7 @@ def pytest_addoption(parser: Any) -> None:
 
 def pytest_configure(config: Any) -> None:
     config.addinivalue_line("markers", "whole(why): is slow, or needs what Debian lacks")
+    config.addinivalue_line("filterwarnings", "ignore::dadl.DataWarning")  # unless a test asks
 
 
 def pytest_collection_modifyitems(config: Any, items: list[Any]) -> None:

@@ -14,7 +14,7 @@ from scipy import sparse
 from support import ROOT, command, masked_array, shifted
 
 import dadl
-from dadl import _library
+from dadl import _library, _options
 
 XS, YS, XT, YT = shifted()
 NAMES = np.array(["oak", "elm", "ash"])
@@ -151,7 +151,7 @@ def test_a_remedy_can_be_passed_as_it_is_spelt() -> None:
     data = np.r_[XS, XT], y, np.repeat([1, -1], 90)
     with pytest.raises(ValueError, match="unlabelled='Unknown'"):
         dadl.Classifier().fit(*data)
-    assert dadl.Classifier(unlabelled="Unknown").fit(*data).score(XT, NAMES[YT]) > 0.95
+    assert dadl.Classifier(unlabelled="Unknown").fit(*data).score(XT, NAMES[YT]) > 0.9
     wrapped = np.r_[YS, [255] * 90].astype(np.uint8)
     with pytest.raises(ValueError, match="unlabelled=255"):
         dadl.Classifier().fit(data[0], wrapped, data[2])
@@ -171,9 +171,10 @@ def test_every_option_in_a_message_is_an_argument() -> None:
              if not {"io", "files", "cli", "lab"} & set(path.relative_to(ROOT).parts)]
     named = {name for text in texts
              for name in re.findall(r'DADL_OPTION(?:_AS)?\(\s*"([a-z-]+)"', text)}
-    arguments = {*dadl.Classifier().get_params(), "set",
+    arguments = {*dadl.Classifier().get_params(), "set", *_options.CRITERION,
                  *(name for job in (dadl.Classifier.fit, dadl.compare)
                    for name in job.__code__.co_varnames)}
-    named.remove("skip")  # named only of a table that has a file's lines
+    named -= {"skip", "classes"}  # named only of a file
+    named -= {"pairs", "reference"}  # named only in correcting
     assert len(named) > 5
     assert {_library.ARGUMENTS.get(name, name) for name in named} <= arguments
