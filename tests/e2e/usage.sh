@@ -53,7 +53,7 @@ test_completion() {
     }
     test "$(offered pre)" = predict
     test "$(offered fit --tar)" = --target
-    test "$(offered fit --method sdd)" = sddl
+    test "$(offered fit --method sdd)" = "sddl sddl-semi"
     test "$(offered fit --source sdd)" = ""
 }
 

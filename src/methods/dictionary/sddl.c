@@ -29,6 +29,8 @@
  * A new row is projected, coded by OMP, and given the class whose atoms leave the least error.
  *
  * Shekhar, Patel, Nguyen and Chellappa, "Generalized domain-adaptive dictionaries", CVPR 2013.
+ * Its journal version is "Coupled projections for adaptation of dictionaries", IEEE Transactions on
+ * Image Processing, 2015.  We follow the first.
  *
  * Departures.
  *   - The paper's experiments have n = 60 and 30 labelled target rows, so G_i'G_i = I cannot hold.
@@ -37,6 +39,8 @@
  *   - Training codes carry an l1 penalty, as in FDDL, which the paper names as its solver.  The
  *     bound T0 on their size, `sparsity`, applies to new rows.
  *   - The paper gives no lambda, T0, penalty or number of rounds.  The defaults are ours.
+ *   - The paper weighs all rows alike, and so do we until the sources have 16 times the target's.
+ *     Beyond that the target's rows gain weight, so that the sources cannot swamp them.
  *   - The default start is ours; `start=paper` is that of Algorithm 1.
  *   - `coding=ridge error=relative` classifies as Zhang, Yang and Feng do in "Sparse representation
  *     or collaborative representation: which helps face recognition?", ICCV 2011.  It is for rows
@@ -56,11 +60,17 @@
 
 enum { DICTIONARY_SWEEPS = 3 }; /* a round; each round resumes from the last one's atoms */
 
+/* The most that the sources' rows weigh together, in multiples of the target's.  Past it the atoms
+ * follow the sources alone, and fit the target worse the more rows there are.  It is the least
+ * power of two above the ratios of the paper's experiments; 1 and 4 did no better on Fashion-MNIST.
+ */
+static const double SOURCES_WEIGHT = 16;
+
 /* The penalty of coding=ridge, for atoms of length at most 1.  Less lets nearly dependent atoms
  * amplify noise, and more spreads a code over the classes.  Best of 0.01, 0.1 and 1 on CMU PIE. */
 static const double CODING_RIDGE = 0.1;
 
-static const dadl_parameter parameters[] = {
+const dadl_parameter dadl_sddl_parameters[] = {
     DADL_KERNEL_PARAMETER,
     {"atoms", DADL_INTEGER, "auto", 1, 1000, NULL,
      "atoms for each class (K); the root of a class's rows, at most 8 and dim / 4"},
@@ -88,18 +98,6 @@ static const dadl_parameter parameters[] = {
     {0},
 };
 
-/* A domain's P_i, and the dictionary as that domain sees it (see score()). */
-typedef struct {
-    dadl_map map;
-    double unit; /* by which its kernel is divided */
-    const gsl_matrix *atoms;
-} view;
-
-typedef struct {
-    const gsl_matrix *atoms;
-    view *views; /* of each domain; empty for one that takes no part */
-} state;
-
 /* Learning */
 
 /* The number of the first domain that takes part. */
@@ -108,9 +106,9 @@ static size_t first_domain(dadl_context *cx, const dadl_model *model)
     return dadl_flag(cx, model, "sources") ? 0 : model->sources;
 }
 
-static void archive(const dadl_archive *a, dadl_model *model)
+void dadl_sddl_archive(const dadl_archive *a, dadl_model *model)
 {
-    state *s = model->state;
+    dadl_sddl *s = model->state;
     dadl_archive_matrix(a, "atoms", &s->atoms);
     DADL_ARCHIVE_ROOM(a, s->views, model->sources + 1);
     for (size_t d = first_domain(a->cx, model); d <= model->sources; d++) {
@@ -119,6 +117,26 @@ static void archive(const dadl_archive *a, dadl_model *model)
         dadl_archive_number(&own, "unit", &s->views[d].unit);
         dadl_archive_optional(&own, "atoms", &s->views[d].atoms);
     }
+}
+
+/* The root of the weight of the last domain's rows, which are the target's.  The cost is
+ * quadratic in a row, so a longer row is a heavier one. */
+static double target_scale(const dadl_domain *domains, size_t count)
+{
+    size_t others = 0;
+    for (size_t i = 0; i + 1 < count; i++) {
+        others += domains[i].x->size1;
+    }
+    return sqrt(fmax((double)others / (double)domains[count - 1].x->size1 / SOURCES_WEIGHT, 1));
+}
+
+static dadl_axes scaled(dadl_context *cx, dadl_axes axes, double factor)
+{
+    gsl_matrix *basis = dadl_copy(cx, axes.basis);
+    gsl_matrix *energy = dadl_matrix_of(cx, 1, basis->size1, axes.energy);
+    dadl_scale(basis, factor);
+    dadl_scale(energy, factor * factor);
+    return (dadl_axes){axes.lift, basis, energy->data};
 }
 
 /* Finds F and S, and leaves G zero. */
@@ -138,6 +156,7 @@ static dadl_space open_space(dadl_context *cx, dadl_model *model, const dadl_pro
         total_rank += axes[i].basis->size1;
         largest_rank = DADL_MAX(largest_rank, axes[i].basis->size1);
     }
+    axes[count - 1] = scaled(cx, axes[count - 1], target_scale(domains, count));
     const size_t wanted = DADL_MAX(3 * problem->classes, 60);
     const size_t dim = dadl_decide_integer(cx, model, "dim", DADL_MIN(wanted, largest_rank));
     return (dadl_space){domains, axes, count, dadl_zeros(cx, total_rank, dim)};
@@ -175,15 +194,16 @@ static size_t decide_sizes(dadl_context *cx, dadl_model *model, const dadl_ddl_p
 static void store(dadl_context *cx, dadl_model *model, const dadl_space *space,
                   const dadl_ddl_problem *cost, dadl_dictionary d)
 {
-    view *views = DADL_NEW(cx, view, model->sources + 1);
-    *(state *)model->state = (state){d.atoms, views};
+    dadl_sddl_view *views = DADL_NEW(cx, dadl_sddl_view, model->sources + 1);
+    *(dadl_sddl *)model->state = (dadl_sddl){d.atoms, views};
     for (size_t i = 0; i < space->count; i++) {
-        const dadl_axes *axes = &space->axes[i];
+        const double scale = i + 1 < space->count ? 1 : target_scale(space->domains, space->count);
+        const dadl_axes axes = scaled(cx, space->axes[i], 1 / scale);
         const gsl_matrix *g = dadl_space_block(cx, space, i);
-        views[first_domain(cx, model) + i] =
-            (view){dadl_map_of_lift(&axes->lift, dadl_mul_tn(cx, g, axes->basis)), /* (12) */
-                   axes->lift.unit, dadl_mul(cx, d.atoms, dadl_scatter(cx, g))};
-        model->holds_rows |= axes->lift.anchors != NULL;
+        views[first_domain(cx, model) + i] = (dadl_sddl_view){
+            dadl_map_of_lift(&axes.lift, dadl_mul_tn(cx, g, axes.basis)), /* (12) */
+            axes.lift.unit, dadl_mul(cx, d.atoms, dadl_scatter(cx, g))};
+        model->holds_rows |= axes.lift.anchors != NULL;
     }
     model->class_counts = dadl_count_labels(cx, cost->y, cost->signals->size1, cost->classes);
     if (dadl_norm2(d.codes) == 0) {
@@ -192,7 +212,7 @@ static void store(dadl_context *cx, dadl_model *model, const dadl_space *space,
 }
 
 // [sddl-fit]
-static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
+void dadl_sddl_fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
 {
     const dadl_space space = open_space(cx, model, problem, rng);
     const bool aligned = dadl_is(cx, model, "start", "aligned");
@@ -222,23 +242,23 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
 
 /* Classifying (section 5) */
 
-static const view *view_of(dadl_context *cx, const dadl_model *model, size_t domain)
+static const dadl_sddl_view *view_of(dadl_context *cx, const dadl_model *model, size_t domain)
 {
     if (domain < first_domain(cx, model)) {
         dadl_fail(cx, "this sddl model has no projection for a source; fit it with sources=true");
     }
-    return &((const state *)model->state)->views[domain];
+    return &((const dadl_sddl *)model->state)->views[domain];
 }
 
-static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
-                         const gsl_matrix *x)
+gsl_matrix *dadl_sddl_embed(dadl_context *cx, const dadl_model *model, size_t domain,
+                            const gsl_matrix *x)
 {
     return dadl_apply_map(cx, &view_of(cx, model, domain)->map, x);
 }
 
 static gsl_matrix *code(dadl_context *cx, const dadl_model *model, const gsl_matrix *z)
 {
-    const gsl_matrix *atoms = ((const state *)model->state)->atoms;
+    const gsl_matrix *atoms = ((const dadl_sddl *)model->state)->atoms;
     if (dadl_is(cx, model, "coding", "omp")) {
         return dadl_omp(cx, atoms, z, dadl_integer(cx, model, "sparsity"));
     }
@@ -266,11 +286,12 @@ static void relate_to_codes(gsl_matrix *errors, const gsl_matrix *codes)
  * |z - r G'G|^2 plus a term that is the same for every class.  So the rules agree unless the
  * target's block of G is wide, and then the second ignores what the target cannot reach. */
 // [sddl-score]
-static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
-                         const gsl_matrix *x)
+gsl_matrix *dadl_sddl_score(dadl_context *cx, const dadl_model *model, size_t domain,
+                            const gsl_matrix *x)
 {
-    const state *s = model->state;
-    const view *own = &s->views[domain < first_domain(cx, model) ? model->sources : domain];
+    const dadl_sddl *s = model->state;
+    const dadl_sddl_view *own =
+        &s->views[domain < first_domain(cx, model) ? model->sources : domain];
     const gsl_matrix *z = dadl_apply_map(cx, &own->map, x);
     const bool carried = own->atoms && dadl_is(cx, model, "rule", "feature");
     const gsl_matrix *codes = code(cx, model, z);
@@ -290,10 +311,10 @@ static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domai
 static gsl_matrix *projection(dadl_context *cx, const dadl_model *model, size_t domain,
                               double *length)
 {
-    if (strcmp(model->method->name, "sddl") != 0 || !dadl_is(cx, model, "kernel", "linear")) {
+    if (model->method->score != dadl_sddl_score || !dadl_is(cx, model, "kernel", "linear")) {
         dadl_fail(cx, "only sddl with kernel=linear can project back into a domain");
     }
-    const view *own = view_of(cx, model, domain);
+    const dadl_sddl_view *own = view_of(cx, model, domain);
     *length = sqrt(own->unit);
     gsl_matrix *p = dadl_copy(cx, own->map.axes);
     dadl_scale(p, *length);
@@ -313,7 +334,8 @@ gsl_matrix *dadl_sddl_transfer(dadl_context *cx, const dadl_model *model, size_t
     double length = 0;
     const gsl_matrix *p = projection(cx, model, to, &length);
     const gsl_matrix *codes = code(cx, model, dadl_embed_rows(cx, model, from, x));
-    gsl_matrix *back = dadl_mul(cx, dadl_mul(cx, codes, ((const state *)model->state)->atoms), p);
+    gsl_matrix *back =
+        dadl_mul(cx, dadl_mul(cx, codes, ((const dadl_sddl *)model->state)->atoms), p);
     dadl_scale(back, length);
     return dadl_keep(cx, mark, back);
 }
@@ -323,12 +345,6 @@ const dadl_method dadl_method_sddl = {
     .summary = "a projection for each domain and one shared, discriminative dictionary",
     .citation = "Shekhar, Patel, Nguyen and Chellappa, CVPR 2013",
     .needs = DADL_NEEDS_TARGET_LABELS,
-    .parameters = parameters,
-    .preprocess_histograms = "sum",
-    .preprocess_others = "zscore",
-    .fit = fit,
-    .score = score,
-    .state_size = sizeof(state),
-    .archive = archive,
-    .embed = embed,
+    .fit = dadl_sddl_fit,
+    DADL_SDDL_METHOD,
 };

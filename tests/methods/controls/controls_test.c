@@ -126,3 +126,20 @@ CASE(controls, the_rbf_svm_meets_its_optimality_conditions)
     }
     cr_expect(inside > 5 && fabs(dadl_mean_row(cx, alpha)->data[0]) < 1e-9);
 }
+
+/* A fixed point of k-means: labelling the unlabelled rows with its answers changes nothing. */
+CASE(controls, self_trained_class_means_are_the_means_of_their_own_answers)
+{
+    toy_shape shape = easy_shape();
+    shape.noise = 2;
+    shape.target_labels = 0;
+    toy t = make_toy(cx, rng, shape);
+    const gsl_matrix *scores =
+        dadl_score(cx, trained(cx, "class-means", "preprocess=none", &t.problem), t.test);
+    const char *still = "preprocess=none rounds=0";
+    cr_assert_gt(gap(scores, dadl_score(cx, trained(cx, "class-means", still, &t.problem), t.test)),
+                 0.01);
+    dadl_own_domains(cx, &t.problem)[1] = (dadl_domain){t.test, dadl_best(cx, scores), t.test};
+    ASSERT_CLOSE(scores, dadl_score(cx, trained(cx, "class-means", still, &t.problem), t.test),
+                 1e-9);
+}

@@ -299,3 +299,56 @@ CASE(sddl, a_target_row_projected_back_lands_in_its_class_of_the_source)
         cr_assert_eq(source->y[nearest], t.truth[i]);
     }
 }
+
+static dadl_domain repeated(dadl_context *cx, const dadl_domain *domain, size_t times)
+{
+    const size_t count = times * domain->x->size1;
+    size_t *rows = DADL_NEW(cx, size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = i % domain->x->size1;
+    }
+    return dadl_pick_labelled(cx, domain, rows, count);
+}
+
+/* Copies of the source's rows say nothing new.  They do add weight, but only up to the limit. */
+CASE(sddl, a_source_cannot_swamp_the_target)
+{
+    toy t = unlike(cx, rng);
+    dadl_domain *source = dadl_own_domains(cx, &t.problem);
+    const dadl_domain once = *source;
+    const size_t times[] = {1, 5, 50};
+    const gsl_matrix *scores[DADL_COUNT(times)];
+    for (size_t k = 0; k < DADL_COUNT(times); k++) {
+        *source = repeated(cx, &once, times[k]);
+        const dadl_model *model =
+            trained(cx, "sddl", "kernel=linear dim=8 atoms=2 l1=0 coding=ridge", &t.problem);
+        ASSERT_CLOSE(dadl_gram(cx, dadl_sddl_projection(cx, model, 1)), dadl_identity(cx, 8), 1e-9);
+        scores[k] = dadl_score(cx, model, t.test);
+    }
+    cr_assert_gt(gap(scores[0], scores[1]), 1e-2);
+    ASSERT_CLOSE(scores[1], scores[2], 1e-4);
+}
+
+CASE(sddl, unlabelled_rows_help_the_semi_supervised_form)
+{
+    toy_shape shape = easy_shape();
+    shape.width = 40;
+    shape.noise = 2;
+    shape.target_labels = 2;
+    shape.test_rows = 40;
+    double gain = 0;
+    for (size_t draw = 0; draw < 4; draw++) {
+        const toy t = make_toy(cx, rng, shape);
+        gain += accuracy(cx, trained(cx, "sddl-semi", "", &t.problem), &t) / 4;
+        gain -= accuracy(cx, trained(cx, "sddl", "", &t.problem), &t) / 4;
+    }
+    cr_assert_gt(gain, 0.03, "it gains %g", gain);
+}
+
+CASE(sddl, without_unlabelled_rows_the_semi_supervised_form_is_the_papers)
+{
+    toy t = unlike(cx, rng);
+    dadl_own_domains(cx, &t.problem)[1].unlabelled = dadl_rows(cx, t.test, 0, 0);
+    ASSERT_CLOSE(dadl_score(cx, trained(cx, "sddl-semi", "", &t.problem), t.test),
+                 dadl_score(cx, trained(cx, "sddl", "", &t.problem), t.test), 0);
+}
