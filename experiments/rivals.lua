@@ -16,7 +16,7 @@ local faces = {
 return {
   title = "The rival methods beside their quoted figures",
   chosen = "Defaults, which are the papers' or follow from the data. ot's rule for its entropy, "
-    .. "and the two higher values that it tries on the target's labels, were set after runs on "
+    .. "and the three higher values that it tries on the target's labels, were set after runs on "
     .. "these tasks.",
   seed = 1,
   parts = {
@@ -37,12 +37,18 @@ return {
     {
       name = "three-labels",
       title = "Objects, three target labels a class",
-      about = "OT-GL was tuned on labelled target rows, as ot's entropy is.",
+      about = "OT-GL was tuned for each task on the labels of half of the target. ot chooses its "
+        .. "entropy on its three labels a class, and the other rows fix it.",
       dataset = "office-caltech-gong",
       tasks = objects,
       split = { fixed = true },
       trials = 3,
-      methods = { { "ot", published = "OT-GL" } },
+      methods = {
+        { "ot", published = "OT-GL" },
+        { "ot", as = "ot-3", entropy = 3 },
+        { "ot", as = "ot-10", entropy = 10 },
+        { "ot", as = "ot-30", entropy = 30 },
+      },
       published = "bridge-semi",
     },
     {

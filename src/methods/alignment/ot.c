@@ -13,14 +13,21 @@
  * moves to the mean of the target rows that receive its mass (the barycentric map), and a
  * classifier is trained on the moved rows and on the labelled target rows.
  *
- * Departures: the paper tunes the two weights on labelled target rows.  Here they are measured in
- * the spread of C, so that they serve any scale and width, and the entropy follows the usual rule
- * for the number of neighbours that smooth an estimate.  Under so sharp a plan a label steers only
- * the few rows that it receives.  So with the paper's classifier, the nearest row, and more target
- * labels than classes, two smoother plans are cross-validated against it.  A wrong class costs a
- * finite amount, since the paper's infinite one leaves no plan when a class has more of the
- * target's mass than of the source's.  Several sources are each carried to the target, at the
- * first one's entropy.  A target with fewer than two rows leaves the sources as they are.
+ * Departures.
+ *   - Omega is the regulariser that the paper calls OT-LpL1.  Its best rows, OT-GL, have a group
+ *     lasso, which with three target labels a class is worth 0.8 points over none (its Table 5).
+ *   - The paper picks both weights for each task, from seven values each, by accuracy on half of
+ *     the target.  A method may not see those labels.  Here the weights are measured in the spread
+ *     of C, so that they serve any scale and width, and the entropy follows the usual rule for the
+ *     number of neighbours that smooth an estimate.
+ *   - Under so sharp a plan a label steers only the few rows that it receives.  So with the paper's
+ *     classifier, the nearest row, and more target labels than classes, three smoother plans are
+ *     cross-validated against it on those labels.
+ *   - A wrong class costs a finite amount, since the paper's infinite one leaves no plan when a
+ *     class has more of the target's mass than of the source's.  The amount grows with the
+ *     entropy, or a smooth plan would ignore the labels.
+ *   - Several sources are each carried to the target, at the first one's entropy.
+ *   - A target with fewer than two rows leaves the sources as they are.
  *
  * Courty, Flamary, Tuia and Rakotomamonjy, "Optimal transport for domain adaptation", IEEE TPAMI,
  * 2017. */
@@ -32,7 +39,7 @@
 
 #include <math.h>
 
-#define WRONG_CLASS 20 /* spreads: beyond all costs but those of far outliers */
+#define WRONG_CLASS 20 /* spreads, or entropies if more: beyond all but far outliers' costs */
 #define SHARPEST 0.02  /* entropy: less multiplies the steps, and cannot part rows that repeat */
 #define TOLERANCE 0.01 /* of the mass: less than sampling misplaces; finer multiplies the steps */
 #define DOUBTFUL 0.05  /* of the mass: so much misplaced earns a warning */
@@ -58,10 +65,11 @@ typedef struct {
 /* The plan, with rows that sum to 1.  It heeds the target's labels that are `shown`, or all. */
 static dadl_transport plan_at(dadl_context *cx, const journey *j, double entropy, const bool *shown)
 {
+    const double wrong = WRONG_CLASS * fmax(entropy, 1);
     gsl_matrix *c = dadl_copy(cx, j->cost);
     for (size_t i = 0; i < c->size1; i++) {
         for (size_t k = 0; k < j->known->x->size1; k++) {
-            DADL_AT(c, i, k) += j->y[i] != j->known->y[k] && (!shown || shown[k]) ? WRONG_CLASS : 0;
+            DADL_AT(c, i, k) += j->y[i] != j->known->y[k] && (!shown || shown[k]) ? wrong : 0;
         }
     }
     dadl_transport t = dadl_transport_new(cx, c->size1, c->size2);
@@ -108,7 +116,7 @@ static double choose_entropy(dadl_context *cx, const journey *j)
         !dadl_is(cx, j->model, "classifier", "nearest")) {
         return best;
     }
-    const double entropies[] = {best, WRONG_CLASS / 6.0, WRONG_CLASS / 2.0};
+    const double entropies[] = {best, 3, 10, 30}; /* each about three times the last */
     size_t most = 0;
     for (size_t k = 0; k < DADL_COUNT(entropies); k++) {
         size_t right = 0;

@@ -18,9 +18,20 @@
  * Only M changes, and it has rank classes + 1.  So the rest of the system is factorised once, and
  * a round is a correction by Woodbury's identity.
  *
- * Departures: the weights of M and the mean in dc follow the authors' program, not their paper.
- * The domains are told apart by least squares, where they use a support vector machine.  Labelled
- * target rows keep their labels.  Sources are pooled.  The rounds end once the guesses repeat.
+ * Departures from the paper, where we follow the authors' program (MEDA.m and estimate_mu.m in
+ * github.com/jindongwang/transferlearning, commit 5e58316).
+ *   - The whole domains weigh (1 - mu) classes, and M is scaled to unit Frobenius norm.
+ *   - dc is the mean over the classes, and not their sum.
+ *
+ * Departures from that program.
+ *   - It compares each source class with the target rows guessed to be of the first class.  We
+ *     compare like classes, as the paper says, and skip a class that either domain lacks.
+ *   - It tells the domains apart by a support vector machine, before the rows are brought to unit
+ *     length.  We use least squares, after.  A negative distance counts as 0.
+ *   - Its lambda is 1 unless given.  Ours is the 10 that its comments name.
+ *   - A negative cosine is no edge of the graph.
+ *   - The rounds end once the guesses repeat.
+ *   - Labelled target rows keep their labels, and several sources are pooled.
  *
  * Wang, Feng, Chen, Yu, Huang and Yu, "Visual domain adaptation with manifold embedded distribution
  * alignment", ACM Multimedia, 2018. */

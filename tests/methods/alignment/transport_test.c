@@ -93,7 +93,9 @@ CASE(transport, ot_sends_a_labelled_target_row_only_its_own_class)
     const dadl_domain domains[] = {{x, (const size_t[]){0, 0, 1, 1}, none},
                                    {MATRIX(2, 1, -5, 5), (const size_t[]){1, 0}, none}};
     const toy t = {.problem = {.domains = domains, .sources = 1, .classes = 2}};
-    ASSERT_CLOSE(mapped(cx, "ot", "preprocess=none", &t), MATRIX(6, 1, 5, 5, -5, -5, -5, 5), 1e-6);
+    const gsl_matrix *obeying = MATRIX(6, 1, 5, 5, -5, -5, -5, 5);
+    ASSERT_CLOSE(mapped(cx, "ot", "preprocess=none", &t), obeying, 1e-6);
+    ASSERT_CLOSE(mapped(cx, "ot", "preprocess=none entropy=30", &t), obeying, 1e-6);
 }
 
 /* The classes trade places, so the cheapest plan is wrong but for the labelled rows. */
