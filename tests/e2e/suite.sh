@@ -45,7 +45,7 @@ test_a_suite_reports_tasks_sets_and_groups() {
     contains log "margin of nn"
     lacks log "Friedman"
     contains out/toy.svg "mean of set-aside"
-    contains out/toy.svg "each other method"
+    contains out/toy.svg "nn (the baseline)"
     awk -F, -v OFS=, 'NR == 2 { $17 += 5 } 1' out/toy.csv >reference.csv
     refuses 1 "in 1 places" "$DADL" verify out/toy.csv reference.csv
     contains refused.out "macro_f1 is"

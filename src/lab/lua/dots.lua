@@ -60,19 +60,58 @@ function dots.of_tasks(part, rows, each_task)
   return strip
 end
 
--- The first method stands out against the baseline and the crowd of the others.
-local function suite_style(suite, method)
-  if util.find(suite.oracles, method) then
-    return 3, { shape = "point", point = 6, size = 0.8, colour = styles.INK,
-      text = "oracle: told the true shares" }
+local MOST_RIVALS = 4 -- that have marks of their own; more cannot be told apart
+
+-- The methods that a suite's figure names besides the first: each part's best, then its next best.
+local function rivals_of(parts)
+  local main, ranked = scores.main(parts[1]), {}
+  for _, part in ipairs(parts) do
+    local suite = part.suite
+    local peers = util.filter(suite.groups, function(r)
+      return r.group == suite.groups[#suite.groups].group and r.values[main.name]
+        and not util.find({ suite.sets[1].method, suite.baseline }, r.method)
+        and not util.find(suite.oracles, r.method)
+    end)
+    for _, r in ipairs(peers) do
+      local ahead = #util.filter(peers, function(other)
+        return main.lead(other.values[main.name], r.values[main.name]) > 0
+      end)
+      ranked[#ranked + 1] = { method = r.method, ahead = ahead, place = #ranked }
+    end
+  end
+  table.sort(ranked, function(a, b)
+    return a.ahead < b.ahead or a.ahead == b.ahead and a.place < b.place
+  end)
+  return util.first(util.distinct(ranked, "method"), MOST_RIVALS)
+end
+
+-- A method's layer and style.  The first method stands out against its rivals and the crowd.
+local function suite_style(suite, rivals, style_of, method)
+  if method == suite.baseline then
+    return 2, { shape = "tick", colour = 0, text = method .. " (the baseline)" }
+  elseif util.find(suite.oracles, method) then
+    return 3, { shape = "point", point = util.find(suite.oracles, method) == 1 and 1 or 2,
+      size = 0.7, colour = styles.INK, text = method .. " (told the true shares)" }
   elseif method == suite.sets[1].method then
     return 4, { shape = "point", point = 7, size = 0.75, colour = styles.colour(method),
       text = method }
-  elseif method == suite.baseline then
-    return 2, { shape = "tick", colour = 0, text = method }
+  elseif util.find(rivals, method) then
+    return 3, util.merge(style_of(method), { shape = "point", text = method })
   end
-  return 1, { shape = "point", point = 7, size = 0.4, colour = styles.FAINT,
+  return 1, { shape = "point", point = 7, size = 0.3, colour = styles.FAINT,
     text = "each other method" }
+end
+
+-- A record's score or, if the suite has a baseline, its lead over that on the same line.
+local function suite_value(suite, main, records, r)
+  local own = r.values[main.name]
+  if not (own and suite.baseline) then
+    return own
+  end
+  local baseline = util.filter(records, function(other)
+    return other.method == suite.baseline and other.set == r.set and other.group == r.group
+  end)[1]
+  return baseline and baseline.values[main.name] and main.lead(own, baseline.values[main.name])
 end
 
 local function suite_line(record)
@@ -83,8 +122,9 @@ end
 function dots.of_suites(parts)
   local main = scores.main(parts[1])
   local strip = { kind = "dots", title = "", xlabel = main.heading, names = {}, rules = {},
-    panels = {}, one_range = true }
-  local first = parts[1].suite
+    panels = {}, one_range = not parts[1].suite.baseline }
+  local first, rivals, style_of = parts[1].suite, rivals_of(parts), styles.for_curves()
+  strip.xlabel = first.baseline and main.lead_heading or strip.xlabel
   for _, group in ipairs(util.distinct(first.groups, "group")) do
     strip.rules[#strip.rules + 1] = strip.names[1] and #strip.names + 1
     util.append(strip.names,
@@ -92,12 +132,12 @@ function dots.of_suites(parts)
     table.insert(strip.names, suite_line { group = group })
   end
   for i, part in ipairs(parts) do
-    local marks = {}
+    local marks, records = {}, util.append(util.merge(part.suite.sets), part.suite.groups)
     for layer = 1, 4 do
-      for _, r in ipairs(util.append(util.merge(part.suite.sets), part.suite.groups)) do
-        local own, style = suite_style(part.suite, r.method)
-        add(marks, util.find(strip.names, suite_line(r)), own == layer and r.values[main.name],
-          style)
+      for _, r in ipairs(records) do
+        local own, style = suite_style(part.suite, rivals, style_of, r.method)
+        add(marks, util.find(strip.names, suite_line(r)),
+          own == layer and suite_value(part.suite, main, records, r), style)
       end
     end
     strip.panels[i] = { title = part.title or part.name, marks = marks }

@@ -20,11 +20,13 @@ scores.SIGNIFICANT = 0.05
 -- few hundred test rows explains.  `margin` names and gives the figure against the best peer.
 local ACCURACY = { name = "accuracy", heading = "accuracy (%)", others = scores.names,
   lead = function(a, b) return a - b end, harm = 10, harm_text = "more than 10 points below",
+  lead_heading = "gain (points)",
   margin = "margin", margin_text = "Margin: accuracy less that of the best other peer." }
 ACCURACY.against = ACCURACY.lead
 local ERROR = { name = "error", heading = "error (RMSE / s.d.)", others = {},
   lead = function(a, b) return 100 * math.log(b / a) end, harm = 100 * math.log(1.25),
   harm_text = "with over 1.25 times the error of", margin = "ratio",
+  lead_heading = "gain (log %)",
   margin_text = "Ratio: the error over that of the best other peer.",
   against = function(a, b) return a / b end }
 
