@@ -15,6 +15,7 @@ for _, set in ipairs(sets) do
   table.insert(parts, {
     name = name, title = title .. ", no target labels", dataset = dataset, tasks = tasks,
     methods = recipe { "source-only", "idl", "bridge" },
+    published = name == "digits" and "digits" or nil,
   })
   table.insert(parts, {
     name = name .. "-few", title = title .. ", three target labels a class",

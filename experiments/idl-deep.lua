@@ -12,7 +12,7 @@ return {
   seed = 1,
   methods = recipes.measurements {
     "nn", "svm", "source-only", { "gfk", dim = 20 }, "sa", "coral", "jda", "tjm", "landmarks",
-    "sidl", "dlc", "idl", "bridge",
+    "sidl", "dlc", "idl", { "idl", as = "idl-one-atom", atoms = 1 }, "class-means", "bridge",
   },
   compare = { { "idl", "dlc" } },
 }

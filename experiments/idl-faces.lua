@@ -24,6 +24,8 @@ return {
     "idl",
     { "idl", as = "idl-no-margin", margin = 0, spreading = false },
     { "idl", as = "idl-forced", stopping = false, rounds = 3 },
+    { "idl", as = "idl-one-atom", atoms = 1 },
+    "class-means",
     "bridge",
   },
   compare = { { "idl", "dlc" }, { "idl", "idl-forced" } },

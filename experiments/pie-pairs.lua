@@ -14,8 +14,9 @@ return {
   chosen = "nn and jda-1 have the quoted rows' settings. jda and dlc have their defaults; of four "
     .. "settings of jda tried on C05->C07, those were the best there. tca has 100 dimensions, and "
     .. "300 landmarks to save time. bridge divides each picture by its sum, which removes its "
-    .. "brightness; on raw pixels it averages about 66. idl's rule for keeping a round by the spread "
-    .. "of its answers was chosen with three of these pairs in view. " .. require("bridge").chosen,
+    .. "brightness; on raw pixels it averages about 66. idl's rule for keeping a round by the "
+    .. "spread of its answers was chosen with three of these pairs in view. "
+    .. require("bridge").chosen,
   dataset = "cmu-pie",
   tasks = tasks,
   seed = 1,
@@ -27,6 +28,7 @@ return {
     { "jda", preprocess = "zscore,unit" },
     { "dlc", preprocess = "zscore" },
     { "idl", preprocess = "zscore" },
+    { "class-means", preprocess = "zscore" },
     { "bridge", histograms = false, preprocess = "sum" },
   },
   published = "pie-pairs",

@@ -86,9 +86,10 @@ return {
     return gain > 10, "The aligned start gains %.1f.", gain
   end },
   { "The printed GFK row belongs to Gong's features.", function()
-    return math.abs(k.gap("table2a-gong", "gfk")) <= 2 and widest_gap("table2a", "gfk") > 10,
+    local paper = widest_gap("table2a/baselines", "gfk")
+    return math.abs(k.gap("table2a-gong", "gfk")) <= 2 and paper > 10,
       "Our widest gap from it is %.1f on those, and %.1f on the paper's.",
-        widest_gap("table2a-gong", "gfk"), widest_gap("table2a", "gfk")
+        widest_gap("table2a-gong", "gfk"), paper
   end },
   { "The nearest neighbour matches its quoted row to the printed digit.", function()
     return widest_gap("idl-objects", "nn") <= 0.05, "The widest gap is %.2f.",
@@ -133,7 +134,30 @@ return {
   { "JDA's first round matches the quoted TCA on CMU PIE.", function()
     return math.abs(k.gap("pie-pairs", "jda-1")) < 1, "%+.1f.", k.gap("pie-pairs", "jda-1")
   end },
-  { "Our ot is below its quoted row.", function()
-    return k.gap("rivals/three-labels", "ot") < -2, "%+.1f.", k.gap("rivals/three-labels", "ot")
+  { "Our ot is below its quoted row, and within 2.5 points of it if tuned for each task.",
+    function()
+    local place = "rivals/three-labels"
+    local tuned = k.best_by_task(place, "ot-3", "ot-10", "ot-30") - k.printed(place, "ot")
+    return k.gap(place, "ot") < -2 and tuned > -2.5, "%+.1f and %+.1f.", k.gap(place, "ot"), tuned
+  end },
+  { "Unlabelled rows help SDDL, and the source still does not.", function()
+    local gains = util.map({ "sddl", "spreading", "sddl-semi-shuffled" },
+      function(method) return k.gain("table2a/semi", "sddl-semi", method) end)
+    return math.min(gains[1], gains[2]) > 1.5 and gains[3] < 1,
+      "It gains %+.1f over sddl, %+.1f over spreading, and %+.1f over its shuffled control.",
+      table.unpack(gains)
+  end },
+  { "On SURF features IDL beats one atom a class, and self-trained class means.", function()
+    local gains = util.map({ "idl-one-atom", "class-means" },
+      function(method) return k.gain("idl-objects", "idl", method) end)
+    return math.min(table.unpack(gains)) > 2, "By %.1f and %.1f.", table.unpack(gains)
+  end },
+  { "On the field suite SDDL is far below logistic regression, as IDL is with skewed classes.",
+    function()
+    local gaps = util.map({ { "three-a-class", "sddl" }, { "twenty-drawn", "sddl" },
+      { "skewed", "idl" } }, function(at)
+      return k.lead("field-dictionaries/" .. at[1], "logistic", at[2])
+    end)
+    return math.min(table.unpack(gaps)) > 5, "By %.1f, %.1f and %.1f.", table.unpack(gaps)
   end },
 }

@@ -19,27 +19,28 @@ local function flattens(part, low, knee, high)
 end
 
 -- Whether SDDL beats some methods on this many pairs, with each set of features.
-local function on_both(least, words, ...)
-  local paper, gong = k.wins("table2a", "sddl", ...), k.wins("table2a-gong", "sddl", ...)
+local function on_both(least, place, words, ...)
+  local paper, gong = k.wins(place, "sddl", ...), k.wins("table2a-gong", "sddl", ...)
   return math.min(paper, gong) >= least or math.max(paper, gong) >= least and "in part",
     words .. " %d pairs with the paper's features, and on %d with Gong's.", paper, gong
 end
 
 return {
   { "SDDL is best on 5 of the 8 pairs.", function()
-    return on_both(5, "Against the paper's four baselines it is best on", "metric", "sgf", "gfk",
-      "fddl")
+    return on_both(5, "table2a/baselines", "Against the paper's four baselines it is best on",
+      "metric", "sgf", "gfk", "fddl")
   end },
   { "It gains more than 15 points over GFK on C->D and A->W.", function()
     local function gain(place, task) return k.gain(place, "sddl", "gfk", task) end
-    return gain("table2a", "C->D") > 15 and gain("table2a", "A->W") > 15,
+    local paper = "table2a/baselines"
+    return gain(paper, "C->D") > 15 and gain(paper, "A->W") > 15,
       "With both on the paper's features the gains are %.1f and %.1f; with both on Gong's, %.1f "
         .. "and %.1f.",
-      gain("table2a", "C->D"), gain("table2a", "A->W"), gain("table2a-gong", "C->D"),
+      gain(paper, "C->D"), gain(paper, "A->W"), gain("table2a-gong", "C->D"),
         gain("table2a-gong", "A->W")
   end },
   { "FDDL, which does not adapt, does worse.", function()
-    return on_both(8, "SDDL beats it on", "fddl")
+    return on_both(8, "table2a", "SDDL beats it on", "fddl")
   end },
   { "With two sources it beats SGF twice, and RDALR and FDDL always.", function()
     local sgf, others = k.wins("table2b", "sddl", "sgf"), k.wins("table2b", "sddl", "rdalr", "fddl")

@@ -46,7 +46,8 @@ local function field_columns(groups)
   local columns = {}
   for _, group in ipairs(groups) do
     for i, condition in ipairs(CONDITIONS) do
-      columns[#columns + 1] = { HEADINGS[i], place = "field/" .. condition, group = group }
+      columns[#columns + 1] = { HEADINGS[i], part = condition, place = "field/" .. condition,
+        group = group }
     end
   end
   return columns
@@ -103,6 +104,15 @@ end
 function overviews.field_open() return field "open" end
 function overviews.field_set_aside() return field "set-aside" end
 
+function overviews.elsewhere()
+  return grid("method", { "logistic", "target-only", "sddl", "idl" }, field_columns { "all" },
+    function(method, column)
+    local record = util.filter(results.part("field-dictionaries/" .. column.part).suite.groups,
+      function(r) return r.group == "all" and r.method == method end)[1]
+    return shown(record and record.values.accuracy)
+  end)
+end
+
 function overviews.goals()
   local function judged(goal, group)
     return ("%s %s"):format(shown(goal[2](group), goal.signed),
@@ -142,7 +152,7 @@ end
 
 function overviews.baselines()
   return means({ "metric", "sgf", "gfk", "rdalr", "fddl", "sddl", "target-only", "pooled" }, {
-    { "2(a), printed", "table2a", printed = true }, { "paper's features", "table2a" },
+    { "2(a), printed", "table2a", printed = true }, { "paper's features", "table2a/baselines" },
     { "Gong's features", "table2a-gong" }, { "2(b), printed", "table2b", printed = true },
     { "2(b), ours", "table2b" } })
 end
@@ -157,7 +167,7 @@ end
 
 function overviews.no_labels()
   return means({ "nn", "svm", "source-only", "gfk", "sa", "coral", "jda", "tjm", "landmarks",
-    "sidl", "dlc", "idl", "bridge", "MEDA", "AGE-CS", "JPDA" }, {
+    "sidl", "dlc", "idl", "idl-one-atom", "class-means", "bridge", "MEDA", "AGE-CS", "JPDA" }, {
     { "SURF", "idl-objects" }, { "SURF, quoted", "idl-objects", printed = true },
     { "deep", "idl-deep" }, { "blurred faces", "idl-faces" }, { "PIE", "pie-pairs" },
     { "PIE, quoted", "pie-pairs", printed = true } })

@@ -120,6 +120,15 @@ function keys.wins(place, method, ...)
   end)
 end
 
+-- The mean over the tasks of the best of some methods on each, picked in hindsight.
+function keys.best_by_task(place, ...)
+  local methods = { ... }
+  return (util.moments(util.map(keys.tasks(place), function(task)
+    return math.max(table.unpack(util.map(methods,
+      function(method) return keys.acc(place, method, task) end)))
+  end)))
+end
+
 -- The widest distance of any method's mean from this one's.
 function keys.widest(place, method)
   return math.max(table.unpack(util.map(results.part(place).means, function(mean)
@@ -144,6 +153,11 @@ end
 function keys.score(place, group, method, name)
   return (of_suite(place, group, method, "values")[name or "accuracy"]
     or util.fail("%s has no %s for %s; correct the key", place, name, method)) + 0.0
+end
+
+-- How far one method is above another, on all the sets.
+function keys.lead(place, first, second)
+  return keys.score(place, "all", first) - keys.score(place, "all", second)
 end
 
 -- Its accuracy on one set.
