@@ -29,7 +29,7 @@ enum {
     JUDGED_SCORES = 1000000, /* most that calibrate a learner, if that leaves two rows a class */
     TREES = 50,              /* twice as many gain nothing in the ensemble */
     TREE_ROWS = 5000,        /* most rows drawn for a tree, and ... */
-    TREE_LEAVES = 1000,      /* ... leaves grow with them, which keeps a forest under 2 MB */
+    TREE_LEAVES = 500,      /* ... leaves grow with them, which keeps a forest under 2 MB */
     CENTRING_ROWS = 1000,
 };
 

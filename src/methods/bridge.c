@@ -50,7 +50,8 @@
 
 enum {
     SAMPLE = 1000,          /* rows that the priors are judged by; it trades time for noise */
-    HELD_ROWS = 20000,      /* of the target, and of the sources together, unless ... */
+    UNLABELLED_ROWS = 5000, /* that are adapted to; twice as many gain nothing on clusters */
+    HELD_ROWS = 20000,      /* with labels, of the target and of all sources, unless ... */
     HELD_VALUES = 16000000, /* ... their features are fewer than this, which is 128 MB, ... */
     HELD_SCORES = 10000000, /* ... or their scores more */
     LANDMARKS = 300,        /* the time for each row grows with their square */
@@ -70,7 +71,7 @@ static const double INSISTENCE = 0.9;
 static const double NOTABLE = 0.1;
 
 static const dadl_parameter parameters[] = {
-    {"caution", DADL_REAL, "3", 0.01, 1e30, NULL,
+    {"caution", DADL_REAL, "2", 0.01, 1e30, NULL,
      "prior odds, for each class past the first, that the class shares have not changed"},
     {"unaligned", DADL_REAL, "0", 0, 1, NULL,
      "weight of the target's rows as they are, beside the aligned ones"},
@@ -161,11 +162,13 @@ static void find_priors(dadl_context *cx, fitting *f)
             dadl_aligned_scaler(cx, &f->pool.moments, f->counts, f->target.x);
         const gsl_matrix *z = dadl_scaled(cx, anchored, f->sample);
         const dadl_judged *linear = &f->pool.judged[DADL_LINEAR];
+        const dadl_judged *kernel = &f->pool.judged[DADL_KERNEL];
+        const dadl_judged *better = kernel->skill > linear->skill ? kernel : linear;
         f->ratios = dadl_source_ratios(cx, &f->pool, z);
-        source.x = linear->left_out;
-        target.unlabelled = dadl_base_scores(cx, &linear->learner, classes, z);
+        source.x = better->left_out;
+        target.unlabelled = dadl_base_scores(cx, &better->learner, classes, z);
         target.x =
-            dadl_base_scores(cx, &linear->learner, classes, dadl_scaled(cx, anchored, f->target.x));
+            dadl_base_scores(cx, &better->learner, classes, dadl_scaled(cx, anchored, f->target.x));
     }
     f->estimate = dadl_estimate_priors(cx, f->rng, &source, &target, f->ratios,
                                        dadl_real(cx, f->model, "caution"));
@@ -410,7 +413,8 @@ static dadl_problem prepared(dadl_context *cx, const fitting *f, const dadl_prob
     dadl_decide(cx, f->model, "root", negative ? "false" : "true");
     const size_t scored = DADL_MAX(HELD_SCORES / problem.classes, 2 * problem.classes);
     const size_t fit = DADL_MAX(HELD_ROWS, HELD_VALUES / (target->x->size2 + f->options.landmarks));
-    const size_t held = DADL_MIN(DADL_MIN(fit, scored), rows);
+    const size_t most = DADL_MIN(fit, scored);
+    const size_t held = DADL_MIN(most, rows);
     dadl_require_copies(cx, "a table of the learners' scores", 10, held, problem.classes,
                         "use fewer classes, or logistic");
     if (held < rows) {
@@ -418,10 +422,10 @@ static dadl_problem prepared(dadl_context *cx, const fitting *f, const dadl_prob
                   rows);
     }
     for (dadl_domain *d = domains; d <= target; d++) {
-        d->unlabelled = dadl_rows(cx, d->unlabelled, 0, d < target ? 0 : d->unlabelled->size1);
+        d->unlabelled = d < target ? dadl_rows(cx, d->x, 0, 0)
+                                   : dadl_sample_rows(cx, f->rng, d->unlabelled, UNLABELLED_ROWS);
         *d = dadl_thinned_domain(cx, f->rng, d,
-                                 d < target ? d->x->size1 * held / DADL_MAX(rows, 1)
-                                            : DADL_MIN(HELD_ROWS, scored));
+                                 d < target ? d->x->size1 * held / DADL_MAX(rows, 1) : most);
         d->x = rooted(cx, f->model, d->x);
         d->unlabelled = rooted(cx, f->model, d->unlabelled);
     }
