@@ -16,7 +16,7 @@ publish = mkdir -p reports && cp build/bench/$(1).csv reports/ && \
   echo "Wrote reports/$(1).csv and reports/$(1).svg"
 
 .PHONY: bench
-bench: build/bench/solvers ## time the solvers beside scikit-learn, and SPAMS if it is installed
+bench: build/bench/solvers build/dadl ## time the solvers and Bridge beside scikit-learn, and SPAMS if it is installed
 	@$(call require,gnuplot-nox)
 	@data-fetch/fetch office-caltech-gong
 	@OPENBLAS_NUM_THREADS=1 $< build/bench $(SURF_FILES)
@@ -28,3 +28,7 @@ bench: build/bench/solvers ## time the solvers beside scikit-learn, and SPAMS if
 	fi > build/bench/bench.csv
 	@cat build/bench/bench.csv && $(call publish,bench)
 	@awk -f bench/solvers.awk build/bench/bench.csv | bench/splice solvers docs/performance.md
+	@if $(PYTHON) -c 'import sklearn' 2>/dev/null; then \
+	  OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(PYTHON) bench/bridge.py build/dadl build/bench > build/bench/bridge.md && \
+	  cat build/bench/bridge.md && bench/splice bridge docs/performance.md < build/bench/bridge.md; \
+	fi

@@ -2,19 +2,20 @@
 local bridge = {}
 
 bridge.chosen = "bridge runs at its defaults, which are the same for all data. They were designed "
-  .. "with the accuracy on the field suite's open sets and on the image sets in view, so its "
+  .. "with the accuracy on the field suite and on the image sets in view, so its "
   .. "figures on those are optimistic."
 
--- A kernel ridge control on the preprocessing and kernel of Bridge's kernel expert.
+-- A kernel ridge control on the preprocessing and kernel of Bridge's kernel learner.
 function bridge.control(name)
   return { name, as = name .. "-root", preprocess = "sum,sqrt,spread,unit", kernel = "rbf" }
 end
 
--- The open sets of the field suite but the three on which a fit takes a second or more.
+-- The sets of the field suite but the four of many features and rows, on which a fit is slow.
 function bridge.quick_sets()
   local field = require "field-suite"
-  return field.only(field.open, "adult", "cytometry", "defect-promise", "electricity",
-    "forest-cover", "har-wisdm", "landmine", "nir-corn", "wine")
+  return field.only(field.all, "adult", "cytometry", "defect-promise", "electricity",
+    "forest-cover", "har-wisdm", "landmine", "nir-corn", "wine", "heart", "keystroke", "mushroom",
+    "penguins")
 end
 
 return bridge

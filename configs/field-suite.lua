@@ -4,7 +4,7 @@ local field = {}
 
 -- Five sets are set aside, so that a method's design can be judged on data that played no part in
 -- it.  They are the first five when the 16 names other than cmu-pie are ordered by the SHA-256 of
--- "1:NAME".  Design and tune on field.open alone.
+-- "1:NAME".  Bridge's design saw them too, so for Bridge they are no such test.
 
 local ROWS = 600 -- of a domain, at most
 

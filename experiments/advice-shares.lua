@@ -3,8 +3,9 @@ local field = require "field-suite"
 
 return {
   title = "How good are the estimated class shares?",
-  about = "The percentage of rows that would have to change class to give the true shares: for the "
-    .. "estimate, for the cautious one, and for assuming the source's. "
+  about = "An error is the percentage of rows that would have to change class to give the true "
+    .. "shares: for the estimate, and for assuming the source's. Coverage and width are those of "
+    .. "its intervals. "
     .. "For time, this takes two pairs a set, and of the widest one, with fewer rows.",
   chosen = advice.chosen,
   sets = advice.sets(advice.thrifty),
@@ -13,5 +14,5 @@ return {
   seed = 1,
   methods = { "bridge" },
   probe = "shares",
-  measures = { "share_error", "cautious_error", "source_share_error" },
+  measures = { "share_error", "source_share_error", "share_coverage", "share_width" },
 }

@@ -48,8 +48,9 @@ END {
     for (k = 1; k <= 2; k++) {
         row("**Error of the shares**, `" parts[k] "`", k == 2 ? "half the source's" : "", "shares",
             parts[k], "share_error")
-        row("Of the cautious shares", "", "shares", parts[k], "cautious_error")
         row("Of assuming the source's", "", "shares", parts[k], "source_share_error")
+        row("True shares within their intervals", "", "shares", parts[k], "share_coverage")
+        row("Width of the intervals", "", "shares", parts[k], "share_width")
     }
     row("**Novelty's AUC**, one class removed", "above the next two", "novelty", "one-removed", "novelty")
     row("Logistic regression's top probability", "", "novelty", "one-removed", "probability")

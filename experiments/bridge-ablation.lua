@@ -3,27 +3,31 @@ local field = require "field-suite"
 local recipes = require "recipes"
 local shekhar = require "shekhar"
 
-local function ablations(labelled)
-  local rows = {
-    "bridge",
-    { "bridge", as = "no-shares", evidence = 0, caution = 1e6 },
-    { "bridge", as = "no-alignment", unaligned = 1 },
-    { "bridge", as = "no-unaligned", unaligned = 0 },
-    { "bridge", as = "no-linear", without = "linear" },
-    { "bridge", as = "no-kernel", without = "kernel" },
-    { "bridge", as = "no-forest", without = "forest" },
-    { "bridge", as = "no-root", root = false },
-    { "bridge", as = "no-neighbours", neighbours = 0 },
-    { "bridge", as = "no-balance", balance = 0 },
-    { "bridge", as = "no-supportive", rounds = 1 },
-    { "bridge", as = "start", rounds = 0 },
-  }
-  if labelled then
-    table.insert(rows, { "bridge", as = "no-trust", learn_trust = false })
-    table.insert(rows, { "bridge", as = "no-own-experts", reliance = 0 })
+local ROWS = {
+  ["no-shares"] = { caution = 1e30 },
+  ["no-alignment"] = { unaligned = 1 },
+  ["no-linear"] = { without = "linear" },
+  ["no-kernel"] = { without = "kernel" },
+  ["no-forest"] = { without = "forest" },
+  ["no-atoms"] = { without = "atoms" },
+  ["no-root"] = { root = false },
+  ["no-averaging"] = { averaged = 1, landmarks = 2000 },
+  start = { rounds = 0 },
+}
+
+local function ablations(...)
+  local rows = { "bridge" }
+  for i, name in ipairs { ... } do
+    rows[i + 1] = { "bridge", as = name }
+    for key, value in pairs(ROWS[name]) do
+      rows[i + 1][key] = value
+    end
   end
   return rows
 end
+
+-- A fit takes longer on images, so they have only the rows that matter there.
+local ON_IMAGES = recipes.histograms(ablations("no-kernel", "no-root", "no-averaging", "start"))
 
 local parts = {
   {
@@ -32,25 +36,25 @@ local parts = {
     dataset = "office-caltech",
     tasks = shekhar.pairs,
     split = shekhar.split,
-    methods = recipes.histograms(ablations(true)),
+    methods = ON_IMAGES,
   },
   {
     name = "none",
     title = "No target labels, Gong's features",
     dataset = "office-caltech-gong",
     tasks = { "C->W", "A->D", "W->A", "D->C", "W->D", "A->W" },
-    methods = recipes.histograms(ablations()),
+    methods = ON_IMAGES,
   },
   {
     name = "held-out",
     title = "Scored on rows that no method saw",
     about = "Half of the test rows are hidden from fitting, and only those are scored. "
       .. "no-unlabelled sees labelled rows alone, as sddl does. The controls named -root have the "
-      .. "preprocessing and kernel of Bridge's kernel expert.",
+      .. "preprocessing and kernel of Bridge's kernel learner.",
     dataset = "office-caltech",
     tasks = shekhar.pairs,
     split = { source = shekhar.split.source, target = 3, holdout = 0.5 },
-    trials = 3,
+    trials = 2,
     methods = recipes.histograms {
       "bridge",
       { "bridge", as = "no-unlabelled", unlabelled = false },
@@ -63,14 +67,16 @@ local parts = {
   },
 }
 for _, part in ipairs(field.conditions("no-labels", "skewed", "twenty-drawn")) do
-  part.title = "Nine open sets of the field suite. " .. part.title
-  part.sets, part.pairs, part.methods = bridge.quick_sets(), 2, ablations(part.split.drawn)
+  part.title = "13 sets of the field suite, five draws of one pair. " .. part.title
+  part.sets, part.pairs, part.trials = bridge.quick_sets(), 1, 5
+  part.methods = ablations("no-shares", "no-alignment", "no-linear", "no-kernel", "no-forest",
+    "no-atoms", "start")
   table.insert(parts, part)
 end
 
 return {
   title = "What Bridge's parts are worth, and what it owes to seeing the test rows",
-  about = "Each row named no- lacks one ingredient; start is Bridge before its first round.",
+  about = "Each row named no- lacks one ingredient; start is Bridge without self-training.",
   chosen = bridge.chosen,
   seed = 1,
   parts = parts,

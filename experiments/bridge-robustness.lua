@@ -10,7 +10,7 @@ end
 
 return {
   title = "Bridge with a useless source, and with uneven or missing classes",
-  about = "start is Bridge before its first round. Trust is the weight that Bridge gives the "
+  about = "start is Bridge without self-training. Trust is the weight that Bridge gives the "
     .. "source.",
   chosen = bridge.chosen,
   dataset = "office-caltech-gong",

@@ -3,7 +3,7 @@ local recipes = require "recipes"
 
 return {
   title = "Three target labels a class, on Hoffman's fixed splits",
-  about = "The controls named -root have the preprocessing and kernel of Bridge's kernel expert.",
+  about = "The controls named -root have the preprocessing and kernel of Bridge's kernel learner.",
   chosen = bridge.chosen,
   dataset = "office-caltech-gong",
   tasks = require("office").pairs,

@@ -25,7 +25,7 @@ precompile:
 
 table2: table2a table2a-gong table2b
 
-field: ## run the suite of real shifts from many fields
+field: ## run the suite of real shifts from many fields (field-peers: with every peer, on one draw)
 
 ADVICE := $(filter advice-%,$(SPECS))
 .PHONY: advice

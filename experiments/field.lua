@@ -1,26 +1,15 @@
 local field = require "field-suite"
 
-local parts = field.conditions()
-for _, part in ipairs(parts) do
-  part.methods = { "bridge", table.unpack(field.peers()) }
-  if part.split.target or part.split.drawn then
-    table.insert(part.methods, "spreading")
-  else
-    table.insert(part.methods, { "label-shift", calibrate = false })
-    table.insert(part.methods, { "bridge", as = "bridge-oracle", true_shares = true })
-  end
-end
-
 return {
-  title = "The field suite: real shifts from many fields",
-  about = "Methods named -z standardise each domain by itself. The set-aside sets played no part "
-    .. "in the design of any method.",
-  chosen = "Every method runs at its defaults, the same for all sets; svm has an RBF kernel and "
-    .. "C = 10. Bridge was designed with its accuracy on the open sets in view.",
+  title = "The field suite: real shifts from many fields, on five draws",
+  about = "field-peers has the other methods, on the first of these draws.",
+  chosen = require("bridge").chosen,
   sets = field.all,
-  parts = parts,
+  parts = field.conditions(),
+  trials = 5,
   seed = 1,
+  methods = { "bridge", { "logistic", calibrate = false }, "majority" },
   baseline = "logistic",
-  compare = { { "bridge", "logistic" }, { "bridge", "logistic-z" }, { "bridge", "forest" } },
+  compare = { { "bridge", "logistic" } },
   timed = true,
 }

@@ -17,11 +17,12 @@ end
 
 local function margin(condition, words, least)
   return { "Accuracy over the best peer, " .. words, least = least, signed = true,
-    condition = condition, function(group) return lead("field/" .. condition, group) end }
+    condition = condition,
+    function(group) return lead("field-peers/" .. condition, group) end }
 end
 
 local function least_balanced_margin(group)
-  return math.min(table.unpack(util.map(k.parts("field"),
+  return math.min(table.unpack(util.map(k.parts("field-peers"),
     function(place) return lead(place, group, "balanced_accuracy") end)))
 end
 
@@ -34,7 +35,7 @@ goals.margins = {
 
 goals.field = util.append(util.merge(goals.margins), {
   { "The same, counting label-shift", least = 2, signed = true,
-    function(group) return k.score("field/skewed", group, "bridge", "margin") end },
+    function(group) return k.score("field-peers/skewed", group, "bridge", "margin") end },
   { "Balanced accuracy over the best peer, worst condition", least_balanced_margin, least = 0,
     signed = true },
   { "Harmed tasks, all conditions", most = 8,

@@ -42,24 +42,26 @@ local function means(methods, columns)
   end)
 end
 
-local function field_columns(groups)
+local function field_columns(spec)
   local columns = {}
-  for _, group in ipairs(groups) do
-    for i, condition in ipairs(CONDITIONS) do
-      columns[#columns + 1] = { HEADINGS[i], part = condition, place = "field/" .. condition,
-        group = group }
-    end
+  for i, condition in ipairs(CONDITIONS) do
+    columns[i] = { HEADINGS[i], part = condition, place = spec .. "/" .. condition, group = "all" }
   end
   return columns
 end
 
-local function of_bridge(name)
-  return function(c) return shown(k.score(c.place, c.group, "bridge", name), name == "margin") end
+local function of(method, name)
+  return function(c) return shown(k.score(c.place, c.group, method, name)) end
 end
 
-local function best_peer(c)
-  local peer = k.peer(c.place, c.group, "bridge")
-  return ("%s (%s)"):format(shown(k.score(c.place, c.group, peer)), peer)
+local function with_interval(method)
+  return function(c) return ("%s ± %s"):format(of(method)(c), of(method, "interval")(c)) end
+end
+
+local function over_best_peer(c)
+  local place = "field-peers/" .. c.part
+  return ("%s (%s)"):format(shown(k.score(place, c.group, "bridge", "margin"), true),
+    k.peer(place, c.group, "bridge"))
 end
 
 local function apply(row, column)
@@ -67,46 +69,41 @@ local function apply(row, column)
 end
 
 function overviews.headline_field()
-  local rows = {}
-  for _, group in ipairs { { "open", "12 open sets" }, { "set-aside", "5 set aside" } } do
-    for _, row in ipairs { { "Bridge", of_bridge "accuracy" }, { "best peer", best_peer },
-      { "tasks harmed by Bridge", of_bridge "harmed" } } do
-      rows[#rows + 1] = { group[2] .. ": " .. row[1],
-        function(c) return row[2](util.merge(c, { group = group[1] })) end }
-    end
-  end
-  return grid("Field suite (%)", rows, field_columns { "open" }, apply)
+  return grid("Field suite (%)", { { "Bridge", with_interval "bridge" },
+    { "logistic regression", with_interval "logistic" },
+    { "tasks harmed by Bridge", of("bridge", "harmed") },
+    { "Bridge's confidence gap", of("bridge", "confidence_gap") },
+    { "Bridge over the best peer, on one draw", over_best_peer } }, field_columns "field", apply)
 end
 
--- One group of sets: each method's accuracy in each condition, and what it does in all four.
-local function field(group)
-  local methods = util.map(util.append(util.merge(results.part("field/no-labels").suite.groups),
-    results.part("field/twenty-drawn").suite.groups), function(r) return { method = r.method } end)
+-- Each method's accuracy in each condition, and what it does in all four.
+function overviews.field_peers()
+  local function groups(part) return results.part("field-peers/" .. part).suite.groups end
+  local methods = util.map(util.append(util.merge(groups "no-labels"), groups "twenty-drawn"),
+    function(r) return { method = r.method } end)
   methods = util.distinct(methods, "method")
   table.insert(methods, table.remove(methods, util.find(methods, "bridge-oracle")))
   local function value(place, method, name)
     local record = util.filter(results.part(place).suite.groups, function(r)
-      return r.group == group and r.method == method
+      return r.group == "all" and r.method == method
     end)[1]
     return record and record.values[name]
   end
-  local columns = util.append(field_columns { group }, { { "balanced", "balanced_accuracy" },
+  local columns = util.append(field_columns "field-peers", { { "balanced", "balanced_accuracy" },
     { "harmed", "harmed" }, { "confidence gap", "confidence_gap" } })
   return grid("method", methods, columns, function(method, column)
     if column.place then
       return shown(value(column.place, method, "accuracy"))
     end
-    local values = util.map(k.parts("field"), function(p) return value(p, method, column[2]) end)
+    local values = util.map(k.parts("field-peers"),
+      function(p) return value(p, method, column[2]) end)
     return shown(#values == #CONDITIONS and util.moments(values))
   end)
 end
 
-function overviews.field_open() return field "open" end
-function overviews.field_set_aside() return field "set-aside" end
-
 function overviews.elsewhere()
-  return grid("method", { "logistic", "target-only", "sddl", "idl" }, field_columns { "all" },
-    function(method, column)
+  return grid("method", { "logistic", "target-only", "sddl", "idl" },
+    field_columns "field-dictionaries", function(method, column)
     local record = util.filter(results.part("field-dictionaries/" .. column.part).suite.groups,
       function(r) return r.group == "all" and r.method == method end)[1]
     return shown(record and record.values.accuracy)
@@ -119,11 +116,11 @@ function overviews.goals()
       goals.room(goal, group) >= 0 and "met" or "missed")
   end
   return grid("measure", util.append(util.merge(goals.field), goals.images),
-    { "goal", { "seen in design", "open" }, { "set aside", "set-aside" } }, function(goal, column)
+    { "goal", { "measured", "all" } }, function(goal, column)
     if column == "goal" then
       return (goal.least and "at least %g" or "at most %g"):format(goal.least or goal.most)
     end
-    return (column[2] == "open" or util.find(goals.field, goal)) and judged(goal, column[2]) or ""
+    return judged(goal, column[2])
   end)
 end
 
@@ -203,12 +200,10 @@ end
 
 function overviews.ablation()
   return grid("without", {
-    { "the estimate of the shares", "no-shares" }, { "the aligned view", "no-alignment" },
-    { "the unaligned view", "no-unaligned" }, { "the linear expert", "no-linear" },
-    { "the kernel expert", "no-kernel" }, { "the forest", "no-forest" },
-    { "the square root", "no-root" }, { "learned trust", "no-trust" },
-    { "the target's own experts", "no-own-experts" }, { "the supportive samples", "no-supportive" },
-    { "the neighbours", "no-neighbours" }, { "balancing", "no-balance" }, { "all rounds", "start" },
+    { "the estimate of the priors", "no-shares" }, { "aligning", "no-alignment" },
+    { "the linear learner", "no-linear" }, { "the kernel learner", "no-kernel" },
+    { "the forest", "no-forest" }, { "the atoms", "no-atoms" }, { "the square root", "no-root" },
+    { "averaging the landmarks", "no-averaging" }, { "self-training", "start" },
   }, { { "objects, 3 a class", "few" }, { "objects, no labels", "none" },
     { "no labels", "no-labels" }, { "skewed", "skewed" }, { "20 drawn", "twenty-drawn" } },
     function(row, column)

@@ -5,6 +5,7 @@
 --   groups   { group, setting, method, sets, values, best_peer }; "all" joins several groups
 --   tests    { group, setting, sets, p }: Friedman's test that the methods rank alike
 -- Besides the main score (see scores.lua), the others and the part's measures, the values are
+--   interval with several trials, half the width of a 95 % interval of the accuracy over draws
 --   harmed   the percentage of tasks far behind the `baseline`
 --   rank     by the main score on a set, from 1; equals share their mean rank
 --   margin   accuracy less that of the best other method among the `peers`; or `ratio`, of errors
@@ -14,6 +15,7 @@ local scores = require "scores"
 local util = require "util"
 
 local EQUAL = 1e-9 -- scores closer than this differ by rounding
+local NORMAL_975 = 1.96
 
 local function is_oracle(part, label)
   return util.filter(part.methods, function(m) return m.label == label and m.true_shares end)[1]
@@ -26,6 +28,9 @@ local function task_records(part, rows)
     for _, row in ipairs(group) do
       if not row.round and row.verdict ~= "failed" then
         values = util.merge(values, row.scores, { [row.measure] = row.mean })
+        if row.measure == "accuracy" and row.trials > 1 and row.sd then
+          values.interval = NORMAL_975 * row.sd / math.sqrt(row.trials)
+        end
       end
     end
     return { task = group[1].task, set = group[1].set, setting = group[1].setting,
@@ -50,6 +55,10 @@ local function averaged(records, count)
   for name in pairs(all[1]) do
     local values = util.map(all, name)
     means[name] = #values == count and scores.mean(name, values) or nil
+  end
+  if means.interval then -- the tasks are drawn independently, so their variances add
+    local squares = util.map(all, function(values) return values.interval ^ 2 end)
+    means.interval = math.sqrt(util.moments(squares) / count)
   end
   return means
 end
@@ -146,7 +155,7 @@ return function(part, rows)
     oracles = util.map(part.methods, function(m) return m.true_shares and m.label or nil end) }
   local main = scores.main(part)
   summary.names = util.append(util.append({ main.name }, main.others),
-    { "harmed", "rank", main.margin })
+    { "harmed", "rank", main.margin, part.trials > 1 and not part.regression and "interval" or nil })
   util.append(summary.names, util.filter(part.measures, function(name)
     return not util.find(summary.names, name)
   end))

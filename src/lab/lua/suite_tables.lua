@@ -6,10 +6,11 @@ local util = require "util"
 local suite_tables = {}
 
 local HEADINGS = { balanced_accuracy = "balanced", macro_f1 = "macro-F1",
-  calibration_error = "calibration error", confidence_gap = "confidence gap", rank = "mean rank" }
+  calibration_error = "calibration error", confidence_gap = "confidence gap", rank = "mean rank",
+  interval = "accuracy ±" }
 
 local FORMATS = { margin = "%+.1f", error = "%.3f", ratio = "%.3f", rmse = "%.3g", mae = "%.3g",
-  coverage = "%.1f" }
+  coverage = "%.1f", interval = "%.1f" }
 
 local function figure(name, value)
   local format = FORMATS[name] or scores.direction(name) and "%.1f" or "%.3g"
@@ -49,6 +50,7 @@ local function scores_legend(suite, group, names)
     util.find(names, "harmed") and ("Harmed: the share of tasks %s %s.")
       :format(main.harm_text, suite.baseline) or "",
     util.find(names, main.margin) and main.margin_text or "",
+    util.find(names, "interval") and "±: a 95 % interval, over draws of these tasks." or "",
     p and ("Friedman's test of the ranks: p %s."):format(p:gsub("^%d", "= %0")) or "",
     oracle_legend(suite),
   }, " ")
