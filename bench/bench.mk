@@ -1,4 +1,4 @@
-# Timings.  They depend on the machine, so they are no part of `make all`, `verify` or `test`.
+# Timings, which depend on the machine, and what needs Python.  They are no part of `make all`, `verify` or `test`.
 
 PYTHON ?= /usr/bin/python3
 PACKAGES_bench := python3-sklearn
@@ -32,3 +32,11 @@ bench: build/bench/solvers build/dadl ## time the solvers and Bridge beside scik
 	  OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(PYTHON) bench/bridge.py build/dadl build/bench > build/bench/bridge.md && \
 	  cat build/bench/bridge.md && bench/splice bridge docs/performance.md < build/bench/bridge.md; \
 	fi
+
+PACKAGES_leave-one-out := python3-pandas python3-scipy
+.PHONY: leave-one-out
+leave-one-out: build/dadl ## validate the default on three sets of many domains, for docs/validate.md
+	@$(call require,$(PACKAGES_leave-one-out),leave-one-out)
+	@data-fetch/fetch heart defect-promise landmine
+	@mkdir -p build/bench && $(PYTHON) bench/leave_one_out.py $< data > build/bench/leave-one-out.md
+	@bench/splice leave-one-out docs/validate.md < build/bench/leave-one-out.md

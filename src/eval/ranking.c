@@ -174,7 +174,7 @@ static const dadl_ranked *baseline_of(const dadl_ranking *r, const dadl_candidat
 {
     const dadl_ranked *best = r->count ? r->ranked : NULL;
     for (size_t m = r->count; m-- > 0;) {
-        if (r->ranked[m].candidate == preferred) {
+        if (preferred && r->ranked[m].candidate == preferred) {
             return &r->ranked[m];
         }
         best = r->ranked[m].candidate->constant ? best : &r->ranked[m];
