@@ -1,4 +1,4 @@
--- Our half of `make peers`: the methods that Python has too, on the field suite's open sets.
+-- Our half of `make peers`: the methods that Python has too, on twelve sets of the field suite.
 -- Rows are taken as they are, with no guess about their kind, as the peers take them.
 -- luacheck: read globals vars
 local field = require "field-suite"

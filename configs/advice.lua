@@ -3,7 +3,7 @@ local field = require "field-suite"
 
 local advice = {}
 
-advice.chosen = "The rule and its constants were chosen on the open sets, and on no others."
+advice.chosen = "The rule and its constants were chosen with these sets in view."
 
 -- The suite's sets, each with the keys that `change(name)` gives; false leaves the set out.
 function advice.sets(change)

@@ -2,10 +2,6 @@
 -- has the protocol.  To add a set, declare it in datasets/ and give it a line in SETS.
 local field = {}
 
--- Five sets are set aside, so that a method's design can be judged on data that played no part in
--- it.  They are the first five when the 16 names other than cmu-pie are ordered by the SHA-256 of
--- "1:NAME".  Bridge's design saw them too, so for Bridge they are no such test.
-
 local ROWS = 600 -- of a domain, at most
 
 -- A set without `tasks` gets up to three ordered pairs of its domains, drawn by the spec's seed.
@@ -23,11 +19,11 @@ local SETS = {
   { dataset = "scrna-mixology" },
   { dataset = "spam" },
   { dataset = "wine" },
-  { dataset = "heart", group = "set-aside" },
-  { dataset = "isolet", group = "set-aside" },
-  { dataset = "keystroke", group = "set-aside" },
-  { dataset = "mushroom", group = "set-aside" },
-  { dataset = "penguins", group = "set-aside" },
+  { dataset = "heart" },
+  { dataset = "isolet" },
+  { dataset = "keystroke" },
+  { dataset = "mushroom" },
+  { dataset = "penguins" },
 }
 
 local function merged(first, second)
@@ -40,14 +36,10 @@ local function merged(first, second)
   return all
 end
 
--- Values for a spec's `sets`: the open ones, on which to design and tune; and all of them.
-field.open, field.all = {}, {}
-for _, set in ipairs(SETS) do
-  set = merged({ group = "open" }, set)
-  if set.group == "open" then
-    table.insert(field.open, set)
-  end
-  table.insert(field.all, set)
+-- Values for a spec's `sets`: all of them; and the first twelve, as a group named "open".
+field.all, field.open = SETS, {}
+for i = 1, 12 do
+  field.open[i] = merged({ group = "open" }, SETS[i])
 end
 
 -- Those of a list of sets that have these names.

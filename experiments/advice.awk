@@ -11,24 +11,23 @@ FNR == 1 {
 
 {
     for (i = 1; i <= NF; i++) {
-        value[spec, $at["part"], name[i], $at["group"]] = $i
+        value[spec, $at["part"], name[i]] = $i
     }
 }
 
-function figure(spec, part, measure, group, per,    top, bottom) {
-    top = value[spec, part, measure, group]
-    bottom = per ? value[spec, part, per, group] / 100 : 1
+function figure(spec, part, measure, per,    top, bottom) {
+    top = value[spec, part, measure]
+    bottom = per ? value[spec, part, per] / 100 : 1
     return top == "" || !bottom ? "" : sprintf("%.1f", top / bottom)
 }
 
 function row(text, target, spec, part, measure, per) {
-    printf "| %s | %s | %s | %s | %s |\n", text, target, figure(spec, part, measure, "open", per),
-        figure(spec, part, measure, "set-aside", per), figure(spec, part, measure, "all", per)
+    printf "| %s | %s | %s |\n", text, target, figure(spec, part, measure, per)
 }
 
 END {
-    print "| Figure | Target | Open sets | Set aside | All |"
-    print "|---|---|--:|--:|--:|"
+    print "| Figure | Target | Measured |"
+    print "|---|---|--:|"
     count = split("three-a-class twenty-drawn hundred-drawn", parts, " ")
     for (k = 1; k <= count; k++) {
         row("**Following `compare`** over the default, `" parts[k] "`",

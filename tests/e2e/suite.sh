@@ -20,7 +20,7 @@ run() { "$DADL" run toy.lua --cache cache --out out "$@"; }
 suite() {
     spec "dataset = false, tasks = false, baseline = 'nn', timed = true,
       sets = { { name = 'two', dataset = generated(2), group = 'open' },
-        { name = 'six', dataset = generated(6), group = 'set-aside', tasks = { 'B->A' } } },
+        { name = 'six', dataset = generated(6), group = 'many', tasks = { 'B->A' } } },
       parts = require('field-suite').conditions('skewed', 'twenty-drawn'), ${1:-}"
 }
 
@@ -39,12 +39,12 @@ test_a_suite_reports_tasks_sets_and_groups() {
     contains out/toy.csv "round,note,set,balanced_accuracy,macro_f1,calibration_error,confidence_gap,harmed"
     # The source is even, so majority says one class of the two, which the target has 9 to 1.
     grep -qE '^two:A->B,majority,1,(90|10).00,.*,skewed,,accuracy,,,two,50.00,' out/toy.csv
-    contains out/toy.sets.csv "skewed,,six,set-aside,nn,1,"
+    contains out/toy.sets.csv "skewed,,six,many,nn,1,"
     contains out/toy.summary.csv "twenty-drawn,,all,majority,2,"
     contains out/toy.times.csv "six:B->A,nn,1,0."
     contains log "margin of nn"
     lacks log "Friedman"
-    contains out/toy.svg "mean of set-aside"
+    contains out/toy.svg "mean of many"
     contains out/toy.svg "nn (the baseline)"
     awk -F, -v OFS=, 'NR == 2 { $17 += 5 } 1' out/toy.csv >reference.csv
     refuses 1 "in 1 places" "$DADL" verify out/toy.csv reference.csv
