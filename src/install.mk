@@ -66,5 +66,5 @@ dist: ## pack the last commit as build/dadl-VERSION.tar.gz
 distcheck: dist ## build, install and use the last commit, from the archive and from a clone
 	@ARCHIVE="$(CURDIR)/$(ARCHIVE)" tests/support/run-e2e tests/distcheck.sh
 
-manual: $(B)/dadl ## rewrite docs/methods.md from the methods' descriptors
-	@$< methods --markdown >$(B)/methods.md && mv $(B)/methods.md docs/methods.md
+manual: $(B)/dadl ## rewrite docs/methods.md, the reference of commands, methods, spec keys and data sets
+	@lua5.4 src/reference.lua $< >$(B)/methods.md && mv $(B)/methods.md docs/methods.md

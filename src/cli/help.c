@@ -153,6 +153,52 @@ static void print_man_page(dadl_context *cx)
     roff(".SH EXIT STATUS", statuses, "");
 }
 
+/* ---- The commands' part of docs/methods.md ---- */
+
+static void print_flags(dadl_context *cx, const dadl_command *c, size_t first, size_t end)
+{
+    puts(first < end ? "\n| Flag | Meaning |\n|---|---|" : "");
+    for (size_t k = first; k < end; k++) {
+        const dadl_option *o = dadl_option_at(c, k);
+        printf("| `%s` | %s |\n", spelling(cx, o), dadl_markdown(cx, meaning(cx, o)));
+    }
+}
+
+static void print_markdown(dadl_context *cx)
+{
+    printf("# Commands\n\n%s\n\n| Command | What it does |\n|---|---|\n", statuses);
+    const dadl_command *c = NULL;
+    for (size_t i = 0; (c = dadl_command_at(i)); i++) {
+        printf("| [%s](#dadl-%s) | %s |\n", c->name, c->name, dadl_markdown(cx, c->summary));
+    }
+    const dadl_command reader = {.reads_tables = true};
+    size_t shared = 0;
+    while (dadl_option_at(&reader, shared + 1)) { /* all but --help */
+        shared++;
+    }
+    puts("\n## Flags for reading tables\n\n[Input rules](formats.md) explains them.");
+    print_flags(cx, &reader, 0, shared);
+    for (size_t i = 0; (c = dadl_command_at(i)); i++) {
+        printf("\n## dadl %s\n\n    %s\n", c->name, usage_of(cx, c));
+        size_t count = 0;
+        const char **paragraphs = dadl_split(cx, c->description, '\n', &count);
+        for (size_t k = 0; k < count; k++) {
+            printf("\n%s\n", dadl_markdown(cx, paragraphs[k]));
+        }
+        size_t own = 0;
+        while (c->options && c->options[own].name) {
+            own++;
+        }
+        print_flags(cx, c, 0, own);
+        if (c->reads_tables) {
+            puts("\nIt also takes the [flags for reading tables](#flags-for-reading-tables).");
+        }
+        if (c->example) {
+            printf("\n```sh\n%s\n```\n", c->example);
+        }
+    }
+}
+
 /* ---- Completion for bash ---- */
 
 static void print_command_case(const dadl_command *c)
@@ -207,6 +253,8 @@ static void run(dadl_context *cx, dadl_call *call)
         print_man_page(cx);
     } else if (dadl_option_text(call, "completion")) {
         print_completion(cx);
+    } else if (dadl_option_text(call, "markdown")) {
+        print_markdown(cx);
     } else if (call->count) {
         dadl_print_help(cx, dadl_command_named(cx, call, call->operands[0]));
     } else {
@@ -224,6 +272,7 @@ const dadl_command dadl_command_help = {
         (const dadl_option[]){
             {.name = "man", .meaning = "print the man page"},
             {.name = "completion", .meaning = "print the completion script for bash"},
+            {.name = "markdown", .meaning = "print all commands and flags as Markdown"},
             {0},
         },
     .run = run,

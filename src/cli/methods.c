@@ -80,39 +80,26 @@ static void print_method(dadl_context *cx, const dadl_method_info *m)
     }
 }
 
-static const char *markdown(dadl_context *cx, const char *text)
-{
-    char *escaped = DADL_NEW(cx, char, 2 * strlen(text) + 1);
-    for (char *end = escaped; *text; text++) {
-        if (strchr("\\|*_<[`^$~", *text)) {
-            *end++ = '\\';
-        }
-        *end++ = *text;
-    }
-    return escaped;
-}
-
 static void print_section(dadl_context *cx, const dadl_method_info *m, bool regression)
 {
     const char *words = in_words(cx, m);
     printf("\n## %s%s\n\n`%s`: %s.%s%s\n\n", m->name, regression ? " for regression" : "", m->name,
-           markdown(cx, m->summary), *words ? " " : "", words);
+           dadl_markdown(cx, m->summary), *words ? " " : "", words);
     if (m->citation) {
-        printf("After %s.\n\n", markdown(cx, m->citation));
+        printf("After %s.\n\n", dadl_markdown(cx, m->citation));
     }
     puts("| Parameter | Default | Meaning | Values |\n|---|---|---|---|");
     const dadl_parameter_info *p = NULL;
     for (size_t i = 0; (p = m->parameters[i]); i++) {
-        printf("| `%s` | `%s` | %s | %s |\n", p->name, p->preset, markdown(cx, p->meaning),
-               markdown(cx, p->values));
+        printf("| `%s` | `%s` | %s | %s |\n", p->name, p->preset, dadl_markdown(cx, p->meaning),
+               dadl_markdown(cx, p->values));
     }
 }
 
 static void print_reference(dadl_context *cx)
 {
     puts("# Methods and their parameters\n\n"
-         "`make manual` writes this page from the methods' descriptors. A default of `auto` comes "
-         "from the\ndata; `dadl inspect` shows what it became.\n\n"
+         "A default of `auto` comes from the data; `dadl inspect` shows what it became.\n\n"
          "| Method | Traits | What it is |\n|---|---|---|");
     const dadl_method_info *const *lists[] = {dadl_all_methods(cx, false),
                                               dadl_all_methods(cx, true)};
@@ -120,7 +107,7 @@ static void print_reference(dadl_context *cx)
     for (size_t r = 0; r < 2; r++) {
         for (size_t i = 0; (m = lists[r][i]); i++) {
             printf("| [%s%s](#%s%s) | `%s` | %s |\n", m->name, r ? " for regression" : "", m->name,
-                   r ? "-for-regression" : "", letters(cx, m), markdown(cx, m->summary));
+                   r ? "-for-regression" : "", letters(cx, m), dadl_markdown(cx, m->summary));
         }
     }
     putchar('\n');

@@ -35,6 +35,18 @@ void dadl_print_folded(FILE *out, const char *lead, size_t indent, const char *t
     fputc('\n', out);
 }
 
+const char *dadl_markdown(dadl_context *cx, const char *text)
+{
+    char *escaped = DADL_NEW(cx, char, 2 * strlen(text) + 1);
+    for (char *end = escaped; *text; text++) {
+        if (strchr("\\|*_<[`^$~", *text)) {
+            *end++ = '\\';
+        }
+        *end++ = *text;
+    }
+    return escaped;
+}
+
 const char *dadl_shell_word(dadl_context *cx, const char *text)
 {
     char *quoted = DADL_NEW(cx, char, 4 * strlen(text) + 3);

@@ -13,6 +13,9 @@ void dadl_print_folded(FILE *out, const char *lead, size_t indent, const char *t
 /* The text as one word of a shell command. */
 const char *dadl_shell_word(dadl_context *cx, const char *text);
 
+/* The text, with what Markdown would take for markup escaped. */
+const char *dadl_markdown(dadl_context *cx, const char *text);
+
 /* A table of texts, filled row by row.  `sides` has an 'l' or an 'r' for each column. */
 typedef struct {
     const char *sides;

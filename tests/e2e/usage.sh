@@ -58,7 +58,8 @@ test_completion() {
 }
 
 test_method_reference_is_current() {
-    "$DADL" methods --markdown | diff "$ROOT/docs/methods.md" - || fail "run 'make manual'"
+    lua5.4 "$ROOT/src/reference.lua" "$DADL" | diff "$ROOT/docs/methods.md" - ||
+        fail "run 'make manual'"
     "$DADL" methods sddl | grep -q atoms=auto
 }
 
