@@ -211,6 +211,7 @@ gsl_matrix *dadl_unpreprocessed(dadl_context *cx, const char *steps, const gsl_m
     gsl_matrix *x = dadl_copy(cx, z);
     const dadl_mark mark = dadl_enter(cx);
     recipe r = parse(cx, steps);
+    learned = learned ? learned : dadl_zeros(cx, 0, z->size2);
     raw_learned = raw_learned ? raw_learned : learned;
     dadl_require_shape(cx, raw, z->size1, z->size2);
     if (r.learning > 0) {

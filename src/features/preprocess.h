@@ -34,7 +34,8 @@ void dadl_preprocess(dadl_context *cx, const char *steps, const gsl_matrix *lear
 
 /* The way back: rows that `learned` takes to z.  What the steps divide out of a row, or lose of a
  * constant column, is taken from the same row of `raw`, under its own `raw_learned`; NULL means the
- * same.  Counts stay at 0 or above.  The steps must be reversible. */
+ * same.  Counts stay at 0 or above.  The steps must be reversible.  If none learns, `learned` may
+ * be NULL. */
 gsl_matrix *dadl_unpreprocessed(dadl_context *cx, const char *steps, const gsl_matrix *learned,
                                 const gsl_matrix *z, const gsl_matrix *raw,
                                 const gsl_matrix *raw_learned);

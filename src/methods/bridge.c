@@ -33,6 +33,7 @@
  * Zhang, Schoelkopf, Muandet and Wang, "Domain adaptation under target and conditional shift",
  * ICML 2013. */
 #include "adapt/alignment.h"
+#include "adapt/correction.h"
 #include "adapt/priors.h"
 #include "adapt/self_training.h"
 #include "adapt/stacking.h"
@@ -90,6 +91,7 @@ static const dadl_parameter parameters[] = {
 
 typedef struct {
     dadl_ensemble ensemble;
+    dadl_correction correction;
     dadl_tf_idf words; /* for sparse rows */
 } state;
 
@@ -462,6 +464,10 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *whole, 
     set_bias(cx, &f);
     // [/bridge-steps]
     report(cx, &f, dadl_target(whole));
+    if (!model->sparse) {
+        s->correction =
+            dadl_find_correction(cx, whole, &f.target, f.ensemble, dadl_flag(cx, model, "root"));
+    }
 }
 
 static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,
@@ -471,12 +477,22 @@ static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domai
     return dadl_ensemble_logits(cx, &s->ensemble, domain, rooted(cx, model, x));
 }
 
-/* The shared space is that of the log-likelihood ratios, with an axis for each class. */
+static gsl_matrix *correct(dadl_context *cx, const dadl_model *model, size_t domain,
+                           const gsl_matrix *x)
+{
+    const state *s = model->state;
+    dadl_require_map(cx, s->correction.reference);
+    return dadl_corrected_rows(cx, &s->correction, domain, x);
+}
+
+/* Without a correction, the shared space is that of the log-likelihood ratios. */
 static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domain,
                          const gsl_matrix *x)
 {
     const state *s = model->state;
-    return dadl_ensemble_embed(cx, &s->ensemble, domain, rooted(cx, model, x));
+    return s->correction.reference
+               ? dadl_corrected_coordinates(cx, &s->correction, domain, x)
+               : dadl_ensemble_embed(cx, &s->ensemble, domain, rooted(cx, model, x));
 }
 
 static void fit_sparse(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
@@ -498,6 +514,7 @@ static void archive(const dadl_archive *a, dadl_model *model)
 {
     state *s = model->state;
     dadl_archive_ensemble(a, &s->ensemble, model->sources + 1, model->classes);
+    dadl_archive_correction(a, &s->correction, model->sources, model->classes);
     if (model->sparse) {
         dadl_archive_tf_idf(a, &s->words);
     }
@@ -515,6 +532,7 @@ const dadl_method dadl_method_bridge = {
     .fit = fit,
     .score = score,
     .embed = embed,
+    .correct = correct,
     .fit_sparse = fit_sparse,
     .score_sparse = score_sparse,
 };

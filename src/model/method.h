@@ -39,9 +39,9 @@ struct dadl_model {
     const size_t *widths; /* of each domain */
     bool sparse;          /* whether `fit_sparse` made the state */
     dadl_outlier_rule outliers;
-    const gsl_matrix *transfer;    /* NULL, or the target's first step: see features/transfer.h */
-    const size_t *variable;        /* NULL, or the columns that the step `variable` keeps */
-    const gsl_matrix *means;       /* of each domain, if its preprocessing cannot be undone */
+    const gsl_matrix *transfer; /* NULL, or the target's first step: see features/transfer.h */
+    const size_t *variable;     /* NULL, or the columns that the step `variable` keeps */
+    const gsl_matrix *means; /* of each domain, if preprocessing loses rows' sizes or baselines */
     const gsl_matrix **preprocess; /* what each domain's preprocessing learned */
     const gsl_matrix
         *class_counts; /* of the rows it learned from; a class of none is never given */
@@ -54,8 +54,8 @@ struct dadl_model {
     const gsl_matrix *shares; /* 1 x classes: the target's class priors, if it estimates them */
     /* NULL, or 3 x classes: the class proportions of its rows, with the least and the most. */
     const gsl_matrix *share_estimate;
-    bool holds_rows;          /* whether training rows can be read from the state */
-    bool updatable;           /* whether the state has what `update` needs */
+    bool holds_rows; /* whether training rows can be read from the state */
+    bool updatable;  /* whether the state has what `update` needs */
 
     /* Probabilities are softmax(scores / temperature): see calibration.h. */
     double temperature;

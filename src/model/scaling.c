@@ -7,6 +7,7 @@
 #include "features/preprocess.h"
 #include "features/transfer.h"
 
+#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdint.h>
@@ -151,7 +152,8 @@ static const gsl_matrix *means_of(dadl_context *cx, gsl_matrix *const *rows, siz
 {
     gsl_matrix *means = dadl_zeros(cx, count, rows[0]->size2);
     for (size_t d = 0; d < count; d++) {
-        const gsl_matrix *x = rows[d]->size1 && rows[d]->size2 == means->size2 ? rows[d] : rows[0];
+        const gsl_matrix *x =
+            rows[d]->size1 >= ENOUGH_ROWS && rows[d]->size2 == means->size2 ? rows[d] : rows[0];
         dadl_assign(cx, dadl_rows(cx, means, d, 1), dadl_mean_row(cx, x));
     }
     return means;
@@ -171,7 +173,8 @@ dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_
         rows[raw->sources] = dadl_transferred(cx, model->transfer, rows[raw->sources]);
     }
     model->variable = dadl_variable_columns(cx, steps, rows, raw->sources + 1);
-    if (model->method->correct && !dadl_preprocess_reversible(cx, steps)) {
+    if (model->method->correct &&
+        (!dadl_preprocess_reversible(cx, steps) || dadl_preprocess_ignores_size(cx, steps))) {
         model->means = means_of(cx, rows, raw->sources + 1);
     }
     const bool shared =
@@ -230,7 +233,8 @@ gsl_matrix *dadl_unscaled_rows(dadl_context *cx, const dadl_model *model, size_t
                                const gsl_matrix *x, const gsl_matrix *z)
 {
     const char *steps = dadl_setting(cx, model, "preprocess");
-    if (model->means) {
+    if (!dadl_preprocess_reversible(cx, steps)) {
+        dadl_require_map(cx, model->means);
         dadl_warn(
             cx, "irreversible", NULL,
             "the model's steps %s cannot be undone, so each column is only given the source's "
@@ -251,7 +255,14 @@ gsl_matrix *dadl_unscaled_rows(dadl_context *cx, const dadl_model *model, size_t
         }
         z = all;
     }
-    return dadl_unpreprocessed(cx, steps, model->preprocess[0], z, x, model->preprocess[domain]);
+    gsl_matrix *y =
+        dadl_unpreprocessed(cx, steps, model->preprocess[0], z, x, model->preprocess[domain]);
+    if (model->means) { /* counts take the source's usual total */
+        dadl_require_shape(cx, model->means, model->sources + 1, x->size2);
+        const double own = cblas_dasum((int)x->size2, dadl_row(model->means, domain), 1);
+        dadl_scale(y, own > 0 ? cblas_dasum((int)x->size2, model->means->data, 1) / own : 1);
+    }
+    return y;
 }
 
 void dadl_archive_scaling(const dadl_archive *a, dadl_model *model)

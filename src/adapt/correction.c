@@ -1,0 +1,258 @@
+/* With z a target's row under its aligned scaler, the corrected row is
+ *
+ *     z - code(z) movement
+ *
+ *     code      K            the row's probability of each atom, once those have moved
+ *     movement  K x columns  an atom's mean row in the target, less that in the source
+ *
+ * A change of class priors changes the codes and not the movement, so it is kept.  The steps:
+ *
+ *     1. Measure how far the rows of the unmoved atoms differ between the domains, beside what
+ *        sampling explains.  That gives the `reality` of the shift, from 0 to 1.
+ *     2. Align the columns, under the priors of the classes that the rows are believed to have.
+ *     3. Move the atoms, with each row confined to its likeliest class.
+ *     4. Take the movement in all columns, times that reality.
+ *
+ * Symphony corrects cells in this way, by clusters that have no classes.
+ *
+ * Kang and others, "Efficient and precise single-cell reference atlas mapping with Symphony",
+ * Nature Communications, 2021. */
+#include "adapt/correction.h"
+
+#include "core/labels.h"
+#include "data/sample.h"
+#include "features/preprocess.h"
+#include "solvers/clusters.h"
+#include "solvers/pca.h"
+
+#include <math.h>
+
+enum {
+    ROWS = 5000, /* of a domain that the map is learned from; more give more atoms, and cost time */
+    STEPS = 3,   /* of moving the atoms; with the classes given, more change little */
+    AXES = 30,   /* as many as a plot of neighbours is usually made from */
+    SAMPLE = 500, /* rows of each side that give them */
+};
+
+/* Reality rises from 0 to 1 as the ratio of step 1 goes from here to one more.  On the field
+ * suite's open sets, two halves of one domain give about 1.2, and two domains 2 to 160. */
+static const double CHANCE = 1.25;
+
+typedef struct {
+    dadl_domain source; /* the sources together, scaled */
+    dadl_moments moments;
+    dadl_atoms atoms;
+    const gsl_matrix *rows;
+} finding;
+
+/* Each atom's mean row, its weight, and that mean's variance for rows of variance 1. */
+typedef struct {
+    gsl_matrix *means;
+    double *sizes, *noise;
+} coded;
+
+static coded coded_means(dadl_context *cx, const gsl_matrix *codes, const gsl_matrix *z)
+{
+    const size_t count = codes->size2;
+    const coded m = {dadl_mul_tn(cx, codes, z), DADL_NEW(cx, double, count),
+                     DADL_NEW(cx, double, count)};
+    for (size_t k = 0; k < count; k++) {
+        const gsl_matrix *column = dadl_columns(cx, codes, k, 1);
+        m.sizes[k] = dadl_sum(column) + 1e-9;
+        m.noise[k] = dadl_norm2(column) / (m.sizes[k] * m.sizes[k]);
+        dadl_scale(dadl_rows(cx, m.means, k, 1), 1 / m.sizes[k]);
+    }
+    return m;
+}
+
+static double reality_of(dadl_context *cx, const dadl_atoms *atoms, const gsl_matrix *source,
+                         const gsl_matrix *codes, const gsl_matrix *target)
+{
+    const coded s = coded_means(cx, codes, source);
+    const coded t = coded_means(cx, dadl_atom_codes(cx, atoms, target), target);
+    const gsl_matrix *gaps = dadl_difference(cx, t.means, s.means);
+    double scatter = dadl_norm2(source);
+    double found = 0;
+    double expected = 0;
+    for (size_t k = 0; k < atoms->count; k++) {
+        scatter -= s.sizes[k] * dadl_norm2(dadl_rows(cx, s.means, k, 1));
+        found += t.sizes[k] * dadl_norm2(dadl_rows(cx, gaps, k, 1));
+        expected += t.sizes[k] * (s.noise[k] + t.noise[k]);
+    }
+    expected *= fmax(scatter / (double)source->size1, 1e-9);
+    return fmin(fmax(found / expected - CHANCE, 0), 1);
+}
+
+/* Confines each row's code to the atoms of its class, if that has any. */
+static void confine(dadl_context *cx, const dadl_atoms *atoms, const size_t *y, gsl_matrix *codes)
+{
+    for (size_t i = 0; i < codes->size1; i++) {
+        double *code = dadl_row(codes, i);
+        double sum = 1e-300;
+        for (size_t k = 0; k < atoms->count; k++) {
+            code[k] = atoms->classes[k] == y[i] ? code[k] + 1e-200 : 0;
+            sum += code[k];
+        }
+        dadl_scale(dadl_rows(cx, codes, i, 1), 1 / sum);
+    }
+}
+
+/* Steps 3 and 4.  `codes` are the source's.  An atom's old place counts as one row. */
+static void move(dadl_context *cx, dadl_correction *c, const finding *f, gsl_matrix *codes,
+                 const size_t *y, double reality)
+{
+    const size_t classes = f->moments.counts->size2;
+    const gsl_matrix *z = dadl_scaled(cx, c->scalers[c->target], f->rows);
+    const gsl_matrix *sizes = dadl_class_weights(cx, y, NULL, z->size1, classes);
+    c->atoms = dadl_move_atoms(cx, &f->atoms, z, (dadl_move_options){sizes, y, z->size1, STEPS});
+    gsl_matrix *counts = dadl_copy(cx, c->atoms.counts);
+    for (size_t k = 0; k < counts->size2; k++) {
+        const size_t class = c->atoms.classes[k];
+        counts->data[k] *= (sizes->data[class] + 1) / f->moments.counts->data[class];
+    }
+    c->atoms.counts = counts;
+    confine(cx, &f->atoms, f->source.y, codes);
+    const coded t = coded_means(cx, dadl_atom_codes(cx, &c->atoms, z), z);
+    gsl_matrix *movement = dadl_difference(cx, t.means, coded_means(cx, codes, f->source.x).means);
+    for (size_t k = 0; k < counts->size2; k++) {
+        t.sizes[k] = reality * t.sizes[k] / (t.sizes[k] + 1);
+    }
+    dadl_scale_rows(movement, t.sizes);
+    c->movement = movement;
+}
+
+static gsl_matrix *corrected(dadl_context *cx, const dadl_correction *c, size_t domain,
+                             const gsl_matrix *x)
+{
+    gsl_matrix *z = dadl_scaled(cx, c->scalers[domain], x);
+    if (domain == c->target && c->movement) {
+        dadl_gemm(cx, "NN", -1, dadl_atom_codes(cx, &c->atoms, z), c->movement, 1, z);
+    }
+    return z;
+}
+
+static const gsl_matrix *axes_of(dadl_context *cx, gsl_rng *rng, const dadl_correction *c,
+                                 const gsl_matrix *source, const dadl_domain *target)
+{
+    const gsl_matrix *some = dadl_sample_rows(cx, rng, dadl_all_rows(cx, target), SAMPLE);
+    const gsl_matrix *z = dadl_stack(cx, dadl_sample_rows(cx, rng, source, SAMPLE),
+                                     corrected(cx, c, c->target, some));
+    const gsl_matrix *span = dadl_rough_axes(cx, rng, z, AXES);
+    const gsl_matrix *axes = dadl_pca(cx, span ? dadl_mul_nt(cx, z, span) : z, AXES).vectors;
+    return span ? dadl_mul(cx, axes, span) : axes;
+}
+
+/* `rows` are the target's, and `beliefs` each one's probability of each class. */
+static dadl_correction find(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem,
+                            const gsl_matrix *rows, const gsl_matrix *beliefs)
+{
+    const size_t classes = problem->classes;
+    dadl_correction c = {problem->sources,
+                         .scalers = DADL_NEW(cx, const gsl_matrix *, problem->sources + 1)};
+    const dadl_domain pool = dadl_pool_aligned(cx, problem, c.scalers);
+    c.reference = c.scalers[c.target];
+    finding f = {dadl_thinned_domain(cx, rng, &pool, ROWS),
+                 dadl_class_moments(cx, c.reference, &pool, classes), .rows = rows};
+    gsl_matrix *codes = NULL;
+    double reality = 0;
+    if (rows->size1 >= DADL_LEAST_AVERAGED) {
+        f.atoms = dadl_fit_atoms(cx, rng, &f.source, classes, NULL);
+    }
+    if (f.atoms.count > 0) {
+        codes = dadl_atom_codes(cx, &f.atoms, f.source.x);
+        reality = reality_of(cx, &f.atoms, f.source.x, codes, dadl_scaled(cx, c.reference, rows));
+    }
+
+    /* Probabilities understate a change of priors, and the likeliest classes would invent one. */
+    const size_t *y = dadl_best(cx, beliefs);
+    gsl_matrix *priors = dadl_class_weights(cx, y, NULL, rows->size1, classes);
+    dadl_scale(priors, reality);
+    dadl_add(cx, priors, (1 - reality) * (double)rows->size1, dadl_mean_row(cx, beliefs));
+    c.scalers[c.target] = dadl_aligned_scaler(cx, &f.moments, priors, rows);
+    if (reality > 0) {
+        move(cx, &c, &f, codes, y, reality);
+    }
+    c.axes = axes_of(cx, rng, &c, f.source.x, dadl_target(problem));
+    return c;
+}
+
+static const gsl_matrix *as_mapped(dadl_context *cx, bool roots, const gsl_matrix *x)
+{
+    if (!roots) {
+        return x;
+    }
+    gsl_matrix *y = dadl_copy(cx, x);
+    dadl_preprocess_fit(cx, "sqrt", y);
+    return y;
+}
+
+/* Histograms are corrected by their roots, which keeps them positive.  Other rows are corrected as
+ * they are, so that a change of offset or unit is undone exactly. */
+dadl_correction dadl_find_correction(dadl_context *cx, const dadl_problem *problem,
+                                     const dadl_domain *target, const dadl_ensemble *ensemble,
+                                     bool rooted)
+{
+    const size_t sources = problem->sources;
+    for (size_t d = 0; d < sources; d++) {
+        if (dadl_width(problem, d) != dadl_width(problem, sources)) {
+            return (dadl_correction){0};
+        }
+    }
+    gsl_rng *rng = dadl_rng(cx, 1);
+    const bool roots = rooted && problem->histograms;
+    dadl_problem some = *problem;
+    dadl_domain *domains = dadl_own_domains(cx, &some);
+    for (dadl_domain *d = domains; d <= domains + sources; d++) {
+        d->unlabelled =
+            dadl_sample_rows(cx, rng, d->unlabelled, d < domains + sources ? 0 : SAMPLE);
+        *d = dadl_thinned_domain(cx, rng, d, d < domains + sources ? ROWS : SAMPLE);
+        d->x = as_mapped(cx, roots, d->x);
+        d->unlabelled = as_mapped(cx, roots, d->unlabelled);
+    }
+    const dadl_domain seen = dadl_thinned_domain(cx, rng, target, ROWS);
+    gsl_matrix *beliefs = dadl_ensemble_logits(cx, ensemble, sources, seen.unlabelled);
+    dadl_softmax(beliefs, 1);
+    beliefs = dadl_stack(cx, dadl_one_hot(cx, seen.y, seen.x->size1, problem->classes), beliefs);
+    const gsl_matrix *rows = dadl_all_rows(cx, &seen);
+    if (rooted && !roots) {
+        rows = dadl_unpreprocessed(cx, "sqrt", NULL, rows, rows, NULL);
+    }
+    dadl_correction c = find(cx, rng, &some, rows, beliefs);
+    c.roots = roots;
+    return c;
+}
+
+gsl_matrix *dadl_corrected_rows(dadl_context *cx, const dadl_correction *c, size_t domain,
+                                const gsl_matrix *x)
+{
+    const gsl_matrix *z = corrected(cx, c, domain, as_mapped(cx, c->roots, x));
+    return dadl_unpreprocessed(cx, c->roots ? "sqrt,spread" : "spread", c->reference, z, x, NULL);
+}
+
+gsl_matrix *dadl_corrected_coordinates(dadl_context *cx, const dadl_correction *c, size_t domain,
+                                       const gsl_matrix *x)
+{
+    return dadl_mul_nt(cx, corrected(cx, c, domain, as_mapped(cx, c->roots, x)), c->axes);
+}
+
+void dadl_archive_correction(const dadl_archive *whole, dadl_correction *c, size_t target,
+                             size_t classes)
+{
+    const dadl_archive a = dadl_section(whole, "correction");
+    dadl_archive_optional(&a, "reference", &c->reference);
+    if (!c->reference) {
+        return;
+    }
+    c->target = target;
+    dadl_archive_marker(&a, "roots", &c->roots);
+    DADL_ARCHIVE_ROOM(&a, c->scalers, target + 1);
+    for (size_t d = 0; d <= target; d++) {
+        const dadl_archive own = dadl_numbered_section(&a, d);
+        dadl_archive_matrix(&own, "scaler", &c->scalers[d]);
+    }
+    dadl_archive_matrix(&a, "principal_axes", &c->axes);
+    dadl_archive_optional(&a, "movement", &c->movement);
+    if (c->movement) {
+        dadl_archive_atoms(&a, &c->atoms, classes);
+    }
+}
