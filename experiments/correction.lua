@@ -4,7 +4,8 @@ local field = require "field-suite"
 return {
   title = "What are the corrected rows worth?",
   about = "Logistic regression and five nearest neighbours learn from the source alone, and are "
-    .. "given the corrected target. Mixing is 100 if the domains of a class are mixed at random. "
+    .. "given the corrected target; accuracy is the mean of theirs. "
+    .. "Mixing is 100 if the domains of a class are mixed at random. "
     .. "Separation is the share of a row's neighbours that are of its class. "
     .. "For time, the widest sets have one pair, and fewer rows.",
   chosen = advice.chosen,
@@ -19,5 +20,5 @@ return {
     { "combat", classifier = "nearest", calibrate = false },
   },
   probe = "correction",
-  measures = { "downstream", "by_logistic", "by_neighbours", "mixing", "separation", "change" },
+  measures = { "by_logistic", "by_neighbours", "mixing", "separation", "change" },
 }

@@ -3,13 +3,14 @@
  * its 50 principal axes, and all but the last measure are percentages.
  *
  *   by_logistic, by_neighbours  the accuracy of logistic regression, and of five nearest neighbours
- *   downstream                  the mean of those two
+ *   accuracy    the mean of those two, in place of the method's own; likewise its other scores
  *   mixing      of a target row's ten nearest rows of its own class, the source's share, over what
  *               it would be if the domains were mixed at random
  *   separation  of a row's ten nearest in both domains, the share that is of its class
  *   change      the root mean square change of a number, in the source's standard deviations */
 #include "core/labels.h"
 #include "data/names.h"
+#include "eval/metrics.h"
 #include "features/decoder.h"
 #include "features/preprocess.h"
 #include "lab/trial.h"
@@ -87,16 +88,6 @@ static gsl_matrix *judge_neighbours(dadl_context *cx, const dadl_domain *both, s
     return votes;
 }
 
-static double percent_right(dadl_context *cx, const gsl_matrix *scores, const size_t *truth)
-{
-    const size_t *best = dadl_best(cx, scores);
-    double right = 0;
-    for (size_t i = 0; i < scores->size1; i++) {
-        right += best[i] == truth[i];
-    }
-    return 100 * right / (double)scores->size1;
-}
-
 void dadl_probe_correction(dadl_context *cx, const dadl_model *model, const dadl_trial *trial,
                            dadl_bundle *result)
 {
@@ -117,10 +108,17 @@ void dadl_probe_correction(dadl_context *cx, const dadl_model *model, const dadl
                                  {dadl_mul_nt(cx, target, axes), trial->test.y, none}};
     const dadl_learner logistic = dadl_fit_logistic(cx, sides[0], classes, 1);
     const dadl_domain both = dadl_pool_all(cx, &(dadl_problem){sides, 1, classes});
-    const double accuracies[] = {
-        percent_right(cx, dadl_learner_scores(cx, &logistic, classes, sides[1].x), sides[1].y),
-        percent_right(cx, judge_neighbours(cx, &both, source->size1, classes, result), sides[1].y)};
-    dadl_put_number(cx, result, "by_logistic", accuracies[0]);
-    dadl_put_number(cx, result, "by_neighbours", accuracies[1]);
-    dadl_put_number(cx, result, "downstream", (accuracies[0] + accuracies[1]) / 2);
+    const gsl_matrix *scores[] = {dadl_learner_scores(cx, &logistic, classes, sides[1].x),
+                                  judge_neighbours(cx, &both, source->size1, classes, result)};
+    const double *found[2];
+    for (size_t k = 0; k < 2; k++) {
+        const dadl_outcomes outcomes = {target->size1, classes, .truth = sides[1].y,
+                                        .predicted = dadl_best(cx, scores[k])};
+        found[k] = dadl_measure(cx, &outcomes, NULL);
+        dadl_put_number(cx, result, k ? "by_neighbours" : "by_logistic",
+                        100 * found[k][DADL_ACCURACY]);
+    }
+    for (size_t m = DADL_ACCURACY; m <= DADL_MACRO_F1; m++) {
+        dadl_put_number(cx, result, dadl_metrics[m].name, 100 * (found[0][m] + found[1][m]) / 2);
+    }
 }
