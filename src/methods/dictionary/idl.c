@@ -23,12 +23,12 @@
  *
  * Departures.
  *   - rho rises exactly when the joining rows have a higher rho than the rows before them, and we
- *     ask for a margin.  A round that barely raises rho can cost much accuracy, as on blurred
- * faces.
+ *     ask for a margin.  A round that barely raises rho can cost much accuracy, as on
+ *     blurred faces.
  *   - Among faces in another pose rho falls in rounds that gain 5 points, since it mostly measures
  *     lighting.  A shift there makes a few classes attract the others' rows.  So a round that the
- *     paper would refuse is kept if it spreads the answers over more classes.  Like the selection
- *     of Q rows a class, that assumes the target has all the classes.
+ *     paper would refuse is kept if it spreads the answers more nearly as the labelled rows
+ *     are spread.  Like the selection of Q rows a class, that assumes the target has all classes.
  *
  * The model holds `selection`, with a row for each row of T: the round that selected it (0 for
  * none), its class (-1 for none) and its weight.
@@ -181,22 +181,29 @@ static void adopt(dadl_context *cx, gsl_rng *rng, const state *s, const choice *
     }
 }
 
-/* The number of classes that the answers spread over, as the exponential of their entropy. */
-static double spread_of(dadl_context *cx, const gsl_matrix *fits)
+/* How nearly the answers spread over the classes as the labelled rows do: exp(-KL), at most 1.
+ * Among even classes it is the exponential of the answers' entropy, over the number of classes. */
+static double spread_of(dadl_context *cx, const state *s)
 {
-    const size_t *counts = dadl_class_counts(cx, dadl_best(cx, fits), fits->size1, fits->size2);
-    double entropy = 0;
-    for (size_t c = 0; c < fits->size2; c++) {
-        const double share = (double)counts[c] / (double)DADL_MAX(fits->size1, 1);
-        entropy -= share > 0 ? share * log(share) : 0;
+    const size_t targets = s->fits->size1;
+    const size_t *counts = dadl_class_counts(cx, dadl_best(cx, s->fits), targets, s->fits->size2);
+    double labelled = 0;
+    for (size_t c = 0; c < s->fits->size2; c++) {
+        labelled += (double)s->dlc.rows[c]->size1;
     }
-    return exp(entropy);
+    double divergence = 0;
+    for (size_t c = 0; c < s->fits->size2; c++) {
+        const double share = (double)counts[c] / (double)DADL_MAX(targets, 1);
+        const double expected = (double)s->dlc.rows[c]->size1 / labelled;
+        divergence += share > 0 ? share * log(share / expected) : 0;
+    }
+    return exp(-divergence);
 }
 
 static void record(dadl_context *cx, const state *s)
 {
     dadl_record(cx, s->model, "rho", dadl_rho(s->similarity));
-    dadl_record(cx, s->model, "spread", spread_of(cx, s->fits));
+    dadl_record(cx, s->model, "spread", spread_of(cx, s));
     dadl_record_guesses(cx, s->model, "accuracy",
                         dadl_labels_to_matrix(cx, dadl_best(cx, s->fits), s->fits->size1));
     dadl_record_guesses(cx, s->model, "supportive",
@@ -245,7 +252,7 @@ static const char *adapt(dadl_context *cx, gsl_rng *rng, state *s, size_t *kept)
         state after = copy_of(cx, s);
         adopt(cx, rng, &after, &chosen, round); /* (3) */
         after.fits = dadl_dlc_fits(cx, s->model, &after.dlc, s->target);
-        if (spreading && spread_of(cx, after.fits) > LEAST_SPREADING * spread_of(cx, s->fits)) {
+        if (spreading && spread_of(cx, &after) > LEAST_SPREADING * spread_of(cx, s)) {
             objection = NULL;
         }
         if (objection && obey) {
@@ -309,7 +316,7 @@ static const dadl_parameter parameters[] = {
     {"margin", DADL_REAL, "0.05", 0, 10, NULL,
      "share by which the joining rows' rho must exceed the source's; 0 is the paper's rule"},
     {"spreading", DADL_FLAG, "true", 0, 0, NULL,
-     "keep a round that the paper would refuse, if it spreads the answers over more classes"},
+     "keep a round that the paper would refuse, if its answers come nearer the class shares"},
     {"weighting", DADL_FLAG, "true", 0, 0, NULL, "multiply supportive rows by their confidence"},
     {"balance", DADL_FLAG, "true", 0, 0, NULL,
      "select Q rows for each class, not Q x classes from any"},
