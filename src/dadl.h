@@ -167,7 +167,7 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
 /* Sets an option for later calls, or with a NULL value clears it.  Names and values are those of
  * the command's flags, which is also how messages spell them:
  *
- *   fitting   method, seed, shares; set and search, which add up until the method is next set
+ *   fitting   method, seed, shares, scorer; set and search, which add up until method is next set
  *   mapping   pairs, for a file; reference, for dadl_fit_correction()
  *   numbers   response, which makes the job a regression; set it before the method.  It names a
  *             file's column, and is any name for a frame in memory

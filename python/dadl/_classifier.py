@@ -56,6 +56,8 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
         probability on.  The probabilities stay as they are.
     metric : str, optional
         What `search` goes by, such as "auc".
+    scorer : "reverse", "weighted", "agreement" or "density", optional
+        How `search` chooses without target labels.  None of them is reliable on every shift.
     **parameters
         The method's own, such as ``atoms=4``.  None stands for a parameter's default.
 

@@ -70,7 +70,7 @@ def _options(name: str, value: Any, names: list[str] | None) -> Iterator[tuple[s
     elif name in CRITERION:
         if name != "balanced" or value:
             yield name, text_of(value)
-    elif name in ("method", "shares", "decimal"):
+    elif name in ("method", "shares", "decimal", "scorer"):
         yield name, str(value)
     else:
         yield "set", f"{name}={setting_of(value)}"

@@ -70,6 +70,8 @@ def test_parameters_clone_and_reach_the_method() -> None:
     searched = dadl.Classifier("sa", search={"dim": [1, 3]}).fit(X, y, domain)
     assert searched.settings_["dim"] == "3"
     assert any(note.startswith("search: ") for note in searched.notes_)
+    searched.set_params(scorer="weighted").fit(X, y, domain)
+    assert any("importance-weighted" in note for note in searched.notes_)
     with pytest.raises(ValueError, match="did you mean 'dim'"):
         dadl.Classifier("sa", dims=2).fit(X, y, domain)
     with pytest.raises(ValueError, match="no parameter"):

@@ -45,6 +45,10 @@ const dadl_command dadl_command_fit = {
              "the target's labels; with none, by leaving each of several sources out; or else by "
              "reverse validation",
              DADL_REPEATS, 0},
+            {"scorer", "NAME",
+             "what --search goes by instead, with no need of target labels: reverse, weighted, "
+             "agreement or density; none is reliable on every shift",
+             DADL_OPTIONAL, 0},
             {"shares", "SHARES",
              "the target's class shares, if you know them: as in a=0.9,b=0.1, where classes left "
              "out do not occur; or 'source', or 'even'",

@@ -405,6 +405,7 @@ const dadl_command dadl_command_validate = {
             {"set", "KEY=VALUE", "set a parameter of that method", DADL_REPEATS, 0},
             {"search", "KEY=A,B,...", "choose among values within each fit, as 'dadl fit' does",
              DADL_REPEATS, 0},
+            {"scorer", "NAME", "what --search goes by, as in 'dadl fit'", DADL_OPTIONAL, 0},
             {.name = "methods",
              .value = "METHODS",
              .meaning = "also run these, at their defaults, as in logistic,forest"},

@@ -27,7 +27,7 @@
 #include "core/parallel.h"
 #include "data/sample.h"
 #include "diagnose/draw.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "solvers/clusters.h"
 
 #include <gsl/gsl_statistics_double.h>

@@ -10,7 +10,7 @@
 #include "diagnose/profile.h"
 
 #include "diagnose/draw.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "solvers/pca.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "core/labels.h"
 #include "diagnose/draw.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "solvers/forest.h"
 #include "solvers/pca.h"
 #include "solvers/shares.h"

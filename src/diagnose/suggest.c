@@ -15,7 +15,7 @@
 #include "diagnose/suggest.h"
 
 #include "data/problem.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "solvers/vector.h"
 
 #include <math.h>

@@ -8,7 +8,7 @@
  *   fell_warned, fell_warned_30   other domains where it is, and the warning fires: on all their
  *                          rows; on 30 of them */
 #include "diagnose/profile.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "lab/rivals.h"
 #include "methods/registry.h"
 

@@ -9,8 +9,8 @@
  *   new_marked, old_marked     the percentage of such rows, and of the others, above 0.5 */
 #include "core/labels.h"
 #include "diagnose/novelty.h"
-#include "diagnose/sketch.h"
 #include "features/preprocess.h"
+#include "features/sketch.h"
 #include "lab/trial.h"
 #include "solvers/logistic.h"
 

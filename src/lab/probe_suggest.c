@@ -5,8 +5,8 @@
  *   suggested   the accuracy with the suggested labels, in percent
  *   drawn       with as many drawn at random: the mean of two draws
  *   advantage   the first less the second */
-#include "diagnose/sketch.h"
 #include "diagnose/suggest.h"
+#include "features/sketch.h"
 #include "lab/rivals.h"
 #include "model/calibration.h"
 

@@ -20,7 +20,7 @@ typedef struct {
     const char *const *words;
     size_t axis_count, word_count;
     bool calibrate;
-    const char *path;
+    const char *path, *scorer;
     char error[DADL_MESSAGE_SIZE];
 } job;
 
@@ -95,7 +95,7 @@ static void to_axes(dadl_context *cx, lua_State *lua, job *j)
 }
 
 /* From the table on top of the stack: {path =, probe =, words =, calibrate =, split =, method =
- * {name =, settings =, search =}}. */
+ * {name =, settings =, search =, scorer =}}. */
 static void to_job(dadl_context *cx, lua_State *lua, int memo, job *j)
 {
     j->path = dadl_text_field(lua, -1, "path");
@@ -115,6 +115,7 @@ static void to_job(dadl_context *cx, lua_State *lua, int memo, job *j)
     lua_getfield(lua, -2, "method");
     if (dadl_text_field(lua, -1, "name")) {
         j->settings = to_model(cx, lua);
+        j->scorer = dadl_text_field(lua, -1, "scorer");
         lua_getfield(lua, -1, "search");
         to_axes(cx, lua, j);
         lua_pop(lua, 1);
@@ -128,6 +129,7 @@ static void run_job(dadl_context *cx, void *argument)
     dadl_trial trial = dadl_gather_trial(cx, j->split);
     trial.axes = j->axes;
     trial.axis_count = j->axis_count;
+    trial.scorer = j->scorer;
     trial.words = j->words;
     trial.word_count = j->word_count;
     trial.calibrate = j->calibrate;

@@ -179,8 +179,9 @@ static const dadl_model *fit_and_score(dadl_context *cx, dadl_model *settings,
                                        dadl_bundle *result)
 {
     const double started = cpu_seconds();
-    const dadl_recipe recipe = {settings, trial->axes, trial->axis_count, trial->seed,
-                                trial->calibrate};
+    const dadl_recipe recipe = {settings,          trial->axes,
+                                trial->axis_count, trial->seed,
+                                trial->calibrate,  .scorer = dadl_scorer_named(cx, trial->scorer)};
     const dadl_fitted fitted = dadl_fit_inputs(cx, inputs, &recipe);
     const dadl_model *model = fitted.adapted->model;
     const dadl_table test = table_of(trial, fitted.sources, trial->test.x);

@@ -12,6 +12,7 @@ typedef struct {
     size_t width, height;           /* of the images that the rows are; 0 if they are not */
     const dadl_axis *axes;          /* a grid to search first */
     size_t axis_count;
+    const char *scorer; /* of that; NULL for the usual one */
     uint64_t seed;
     const char *const *words; /* that follow the probe's name in the spec */
     size_t word_count;

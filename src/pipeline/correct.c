@@ -5,10 +5,10 @@
 #include "data/names.h"
 #include "diagnose/draw.h"
 #include "diagnose/shift.h"
-#include "diagnose/sketch.h"
 #include "features/decoder.h"
 #include "features/encoder_column.h"
 #include "features/preprocess.h"
+#include "features/sketch.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>

@@ -4,7 +4,7 @@
 #include "diagnose/draw.h"
 #include "diagnose/novelty.h"
 #include "diagnose/shift.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "methods/registry.h"
 #include "pipeline/advice.h"
 

@@ -16,7 +16,7 @@
 #include "core/text.h"
 #include "core/wording.h"
 #include "data/sample.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "model/calibration.h"
 #include "pipeline/advice.h"
 

@@ -145,7 +145,8 @@ static dadl_adapted adapt(dadl_context *cx, const dadl_dataset *data, const dadl
     dadl_adapted adapted = {dadl_model_like(cx, recipe->model)};
     dadl_model *model = adapted.model;
     const dadl_problem problem = suited(cx, model->method, data->problem);
-    dadl_search(cx, model, &problem, recipe->axes, recipe->axis_count, *criterion, recipe->seed);
+    dadl_search(cx, model, &problem, recipe->axes, recipe->axis_count, *criterion, recipe->scorer,
+                recipe->seed);
     dadl_train(cx, model, &problem, recipe->seed);
     if (model->share_estimate && !problem.shares) {
         tell_shares(cx, &data->classes, model->share_estimate);

@@ -58,6 +58,7 @@ dadl_options dadl_with_option(dadl_context *cx, const dadl_options *options, con
     }
 
     dadl_parse_criterion(cx, &changed.options);
+    dadl_scorer_named(cx, changed.options.scorer);
     if (changed.options.shares) {
         dadl_parse_shares(cx, changed.options.shares);
     }

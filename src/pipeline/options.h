@@ -52,6 +52,7 @@ typedef struct {
     size_t axis_count;
     uint64_t seed;
     bool calibrate, summarise; /* whether to fit a temperature; to keep what advice needs */
+    dadl_scorer scorer;        /* of the search */
 } dadl_recipe;
 
 dadl_recipe dadl_recipe_of(dadl_context *cx, const dadl_options *options);

@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "core/wording.h"
 #include "data/names.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "model/calibration.h"
 #include "model/intervals.h"
 

@@ -66,5 +66,11 @@ dadl_recipe dadl_recipe_of(dadl_context *cx, const dadl_options *options)
             }
         }
     }
-    return (dadl_recipe){model, axes, tried.count, parse_seed(cx, options->seed), true, true};
+    return (dadl_recipe){model,
+                         axes,
+                         tried.count,
+                         parse_seed(cx, options->seed),
+                         true,
+                         true,
+                         dadl_scorer_named(cx, options->scorer)};
 }

@@ -2,7 +2,7 @@
 #include "diagnose/suggest.h"
 
 #include "core/wording.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "model/calibration.h"
 #include "pipeline/advice.h"
 

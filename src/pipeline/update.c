@@ -3,7 +3,7 @@
 #include "core/labels.h"
 #include "core/text.h"
 #include "diagnose/draw.h"
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 #include "model/calibration.h"
 
 #include <gsl/gsl_statistics_double.h>

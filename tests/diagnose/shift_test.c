@@ -3,8 +3,8 @@
 #include "diagnose/novelty.h"
 #include "diagnose/profile.h"
 #include "diagnose/shift.h"
-#include "diagnose/sketch.h"
 #include "diagnose/suggest.h"
+#include "features/sketch.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -139,7 +139,8 @@ test_code_digests_follow_what_a_method_links_to() {
 test_shuffled_test_labels_change_no_prediction() {
     methods=$("$DADL" methods | awk '/^ *[a-z][a-z-]*  / { printf "\"%s\", ", $1 }')
     keys="tasks = { 'A->B' }, trials = 1,
-        methods = { $methods { 'sddl', as = 'searched', search = { atoms = { 1, 2 } } } }"
+        methods = { $methods { 'sddl', as = 'searched', search = { atoms = { 1, 2 } } },
+          { 'sa', as = 'scored', search = { dim = { 1, 2 } }, scorer = 'weighted' } }"
     spec "$keys"
     run >log
     mv out plain

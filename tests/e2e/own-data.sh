@@ -124,6 +124,18 @@ test_evaluate_lists_confusions_of_many_classes() {
     contains out " c3 c7 2"
 }
 
+test_search_takes_a_scorer() {
+    small_files
+    fit() { "$DADL" fit -m sa -s s.csv -t t.csv -o m.mat "$@"; }
+    for scorer in reverse weighted agreement density; do
+        fit --search dim=1,5,6 --scorer $scorer 2>err
+        tr -s ' \n' ' ' <err | grep -q "search: chose dim=.* by .*$scorer"
+    done
+    refuses 2 "did you mean 'density'" fit --search dim=1,6 --scorer densty
+    refuses 1 "three or more" fit --search dim=1,6 --scorer agreement
+    refuses 1 "leave out --metric" fit --search dim=1,6 --scorer weighted --metric auc
+}
+
 test_search_is_recorded_in_the_model() {
     small_files
     "$DADL" fit -m sa --search dim=1,6 --search preprocess=center:unit,zscore -s s.csv -t test.csv -o m.mat 2>err

@@ -83,6 +83,8 @@ grammar.entry = keys("Keys of an entry", {
   { "as", s.text, "The name in the results, to tell two settings of one method apart." },
   { "search", s.map(s.list(s.scalar)), [[A grid such as `{ atoms = { 2, 4 } }`,
     [searched](fitting.md#choosing-parameters) in each trial without test labels.]] },
+  { "scorer", s.text, [[What that search goes by, with no need of target labels: `reverse`,
+    `weighted`, `agreement` or `density`.]] },
   { "unlabelled", s.flag, "`false` withholds all unlabelled rows, from preprocessing too." },
   { "shuffle_source", s.flag, [[`true` shuffles the sources' labels for this entry alone. What it
     still gains does not come from those labels.]] },

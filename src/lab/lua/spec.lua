@@ -57,6 +57,9 @@ local function parse_method(entry, spec, regression)
   for i, name in ipairs(util.keys(method.grid or {})) do
     method.search[i] = util.merge(util.map(method.grid[name], util.text), { name = tostring(name) })
   end
+  if method.scorer and not method.grid then
+    util.fail("`scorer` says how to choose in a search; give `search`, or remove it")
+  end
   method.label = method.as or method.name
   if #util.pick(method, { "name", "predictions", "command" }) ~= 1 or not method.label then
     util.fail("start the entry with a method's name, or give `as` and one of `command` and "

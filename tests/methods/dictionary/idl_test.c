@@ -257,6 +257,25 @@ CASE(idl, a_round_that_rho_refuses_is_kept_only_if_it_spreads_the_answers)
     cr_assert_gt(rounds, 0);
 }
 
+CASE(idl, answers_in_the_shares_of_the_labels_have_the_greatest_spread)
+{
+    toy_shape shape = easy_shape();
+    shape.target_labels = 0;
+    const toy t = make_toy(cx, rng, shape);
+    dadl_problem uneven = t.problem;
+    dadl_domain *source = dadl_own_domains(cx, &uneven);
+    bool *kept = DADL_NEW(cx, bool, source->x->size1);
+    for (size_t i = 0, seen = 0; i < source->x->size1; i++) {
+        kept[i] = source->y[i] != 0 || seen++ % 4 == 0;
+    }
+    *source = dadl_flagged(cx, source, kept, true);
+    const char *settings = "preprocess=none rounds=0";
+    cr_expect_lt(*part(cx, trained(cx, "idl", settings, &uneven), "trace_spread")->data, 0.9);
+    source[1].unlabelled = source->x;
+    cr_expect_float_eq(*part(cx, trained(cx, "idl", settings, &uneven), "trace_spread")->data, 1,
+                       1e-12);
+}
+
 CASE(idl, one_class_without_candidates_stops_all)
 {
     const toy t = make_toy(cx, rng, easy_shape());

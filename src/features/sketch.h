@@ -1,6 +1,6 @@
 /* Rows of any width and units, brought to a few columns of like scale for measuring distances. */
-#ifndef DADL_DIAGNOSE_SKETCH_H
-#define DADL_DIAGNOSE_SKETCH_H
+#ifndef DADL_FEATURES_SKETCH_H
+#define DADL_FEATURES_SKETCH_H
 
 #include "data/rowset.h"
 

@@ -1,4 +1,4 @@
-#include "diagnose/sketch.h"
+#include "features/sketch.h"
 
 #include "solvers/pca.h"
 
