@@ -1,4 +1,15 @@
 # What every figure shares.  Writes SVG to standard output, or PDF with -e 'as_pdf = 1'.
+#
+# A spec's own script runs after this one, on a canvas of canvas_width by canvas_height.  For each
+# cell k (a task, method and setting) from 1 to `cells`, it finds:
+#
+#   part[k], task[k], method[k], setting[k]   texts
+#   accuracy[k], accuracy_sd[k]   over the trials, and so for each of the spec's measures; of a
+#                                 series, its last round
+#   $NAME_k                       each matrix of the first trial's result, as a data block
+#   ink[k]                        the method's colour
+#
+# `caveat` is "Stand-in data" or "quick look" where that applies, and is drawn at the top right.
 set encoding utf8
 if (exists('as_pdf') && as_pdf) {
   set terminal pdfcairo noenhanced size canvas_width / 90., canvas_height / 90. \

@@ -4,6 +4,7 @@
 --   `@NAME ARGUMENT`      as a paragraph: a table, figure or excerpt; see blocks.lua
 --   [6.2]{.given}         a decimal number or a percentage that is not a result
 --   ::: {#NAME .table}    a numbered table, figure or algorithm; see floats.lua
+--   [](#NAME)             a reference to one
 dofile "paper/lua/paths.lua"
 local blocks = require "blocks"
 local floats = require "floats"

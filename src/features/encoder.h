@@ -2,7 +2,7 @@
  *
  * A numeric column stays one feature, and a column of categories becomes an indicator for each
  * value.  Gaps and sentinels are filled from the training tables.  Leaks, free text, and columns
- * that a domain lacks are left out.  docs/formats.md has the rules and the model's entries. */
+ * that a domain lacks are left out.  docs/formats.md has the rules. */
 #ifndef DADL_FEATURES_ENCODER_H
 #define DADL_FEATURES_ENCODER_H
 

@@ -1,4 +1,4 @@
-/* The encoder's fields, for its own files.  docs/formats.md lists them as entries of a model. */
+/* The encoder's fields, for its own files.  A model holds each as encoder_FIELD_DOMAIN. */
 #ifndef DADL_FEATURES_ENCODER_ENTRIES_H
 #define DADL_FEATURES_ENCODER_ENTRIES_H
 

@@ -1,4 +1,5 @@
-/* A bundle as one MAT file, with a variable for each entry.  docs/formats.md has the format.
+/* A bundle as one MAT file, with a variable for each entry.  pipeline/store.c lists a model's.
+ * The header's text gives the format's version, the size, and an XXH64 of the bytes after 116.
  *
  * Format 3 is written, and the earlier ones are read through io/migrations.h. */
 #ifndef DADL_IO_MODEL_FILE_H

@@ -46,7 +46,8 @@ typedef struct {
  * is standard input.  `options` may be NULL. */
 dadl_table dadl_read_table(dadl_context *cx, const char *path, const dadl_read_options *options);
 
-/* Reading in constant memory (a MAT file or a column-major .npy is held whole):
+/* Reading in constant memory (a workbook, a transposed table, a MAT or Matrix Market file and a
+ * column-major .npy are held whole):
  *
  *     dadl_reader *reader = dadl_open_table(cx, path, options);
  *     const dadl_mark mark = dadl_enter(cx);

@@ -1,4 +1,23 @@
-/* A fitted model to and from the entries of its file. */
+/* A fitted model to and from the entries of its file.  D numbers a domain from 0, the target last.
+ * The entries of a second target end in _target1, and so on.
+ *
+ *   method, set_NAME      the method, and each parameter as used; an absent one has its default
+ *   classes, labels       the number of classes, and their names in the order of the scores
+ *   widths, domain_names  each domain's number of features after encoding; its name, if it has one
+ *   columns_D, encoder_*  how columns become features: see features/encoder_entries.h
+ *   zero_based            whether each domain's svmlight indices start at 0; -1 for other formats
+ *   reading_NAME          options that later files inherit
+ *   preprocess_D          for each step that centres or scales, a row of offsets and one of factors
+ *   ordinary_D, wild_*    the rule for outliers: see features/outliers.h
+ *   temperature           the probabilities are softmax(scores / temperature)
+ *   positive, threshold, balanced, mean_probabilities   the decision: see model/decision.h
+ *   shares                the target's class priors, if the method estimates them
+ *   novelty_*, *_profile  summaries for novelty and drift, which hold no rows
+ *   digests               a hash of each labelled target row, to warn if it is scored later
+ *   messages              the fit's notes and warnings: a level, code, place and text for each
+ *   trace_NAME            what the method recorded while fitting
+ *
+ * The others are the method's own, and its `archive` function lists them. */
 #include "core/text.h"
 #include "methods/registry.h"
 #include "pipeline/fit.h"

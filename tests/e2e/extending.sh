@@ -19,8 +19,14 @@ test_the_example_method_builds_and_learns() {
         "${objects[@]/#/$ROOT/}" "$built/generated.o" "$built/internal.a" "${libraries[@]}" -o dadl
 
     DADL=$PWD/dadl
-    small_files
-    "$DADL" fit -m centroid --set shrink=0.1 -s s.csv -t t.csv -o m.mat
-    reaches 60 m.mat test.csv
-    refuses 2 shrink "$DADL" fit -m centroid --set shrink=2 -s s.csv -t t.csv -o m.mat
+    # The target lies so far off that the source's means, unmoved, give all its rows one class.
+    awk 'BEGIN { print "x,y,label"; for (i = 0; i < 40; i++) print i % 2 * 4 + i % 5 / 5 "," i % 3 "," i % 2 }' >s.csv
+    awk -F, -v OFS=, 'NR > 1 { $1 += 6 } 1' s.csv >test.csv
+    cut -d, -f1,2 test.csv >t.csv
+    "$DADL" fit -m centroid -s s.csv -t t.csv -o m.mat
+    reaches 100 m.mat test.csv
+    "$DADL" fit -m centroid --set step=0 -s s.csv -t t.csv -o m.mat
+    "$DADL" evaluate m.mat test.csv >out
+    contains out "accuracy: 50.0"
+    refuses 2 step "$DADL" fit -m centroid --set step=2 -s s.csv -t t.csv -o m.mat
 }
