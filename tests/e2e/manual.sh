@@ -3,7 +3,7 @@
 
 # The anchors that GitHub gives a page's headings.
 anchors() {
-    sed -n '/^`\{3\}/,/^`\{3\}/d; s/^#\+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
+    sed -n '/^\x60\{3\}/,/^\x60\{3\}/d; s/^#\+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
 }
 
 test_links_lead_somewhere() {
