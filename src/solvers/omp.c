@@ -32,6 +32,24 @@ static const double EXHAUSTED = 1e-10;
 
 typedef float rough_lanes __attribute__((vector_size(DADL_LANES * sizeof(float)), aligned(32)));
 
+/* Half the lanes.  A sum of all eight is wider than AVX2's registers, and GCC would then carry it
+ * through memory at every step of a loop. */
+enum { HALF = DADL_LANES / 2 };
+typedef double half __attribute__((vector_size(HALF * sizeof(double)), may_alias));
+
+/* y -= a b. */
+DADL_INLINE void subtract_product(half *y, const dadl_lanes *a, const dadl_lanes *b)
+{
+    y[0] -= ((const half *)a)[0] * ((const half *)b)[0];
+    y[1] -= ((const half *)a)[1] * ((const half *)b)[1];
+}
+
+DADL_INLINE void copy_halves(void *to, const void *from)
+{
+    ((half *)to)[0] = ((const half *)from)[0];
+    ((half *)to)[1] = ((const half *)from)[1];
+}
+
 /* What one signal has to itself. */
 typedef struct {
     const dadl_correlations *c;
@@ -201,15 +219,18 @@ DADL_INLINE void take_atoms(pursuit *p, size_t k)
     dadl_lanes *row = p->factor + k * (k - 1) / 2;
     dadl_lanes pivot = w[k];
     for (size_t i = 0; i < k; i++) {
-        r -= p->weight[i] * w[i];
+        subtract_product((half *)&r, p->weight + i, w + i);
         const dadl_lanes *above = p->factor + i * (i - 1) / 2;
-        dadl_lanes sum = w[i];
+        half sum[2];
+        copy_halves(sum, w + i);
         for (size_t j = 0; j < i; j++) {
-            sum -= above[j] * w[j];
+            subtract_product(sum, above + j, w + j);
         }
-        w[i] = sum;
-        row[i] = sum * p->inverse_pivot[i];
-        pivot -= sum * row[i];
+        copy_halves(w + i, sum);
+        for (size_t h = 0; h < 2; h++) {
+            ((half *)(row + i))[h] = sum[h] * ((const half *)(p->inverse_pivot + i))[h];
+        }
+        subtract_product((half *)&pivot, w + i, row + i);
     }
     for (size_t l = 0; l < DADL_LANES; l++) {
         lane *s = &p->lanes[l];
@@ -230,12 +251,13 @@ DADL_INLINE void take_atoms(pursuit *p, size_t k)
     p->inverse_pivot[k] = 1 / pivot;
     p->weight[k] = r / pivot;
     for (size_t i = k; i-- > 0;) { /* w = the coefficients of the atom's part within the others */
-        dadl_lanes sum = row[i];
+        half sum[2];
+        copy_halves(sum, row + i);
         for (size_t j = k - 1; j > i; j--) {
-            sum -= p->factor[j * (j - 1) / 2 + i] * w[j];
+            subtract_product(sum, p->factor + j * (j - 1) / 2 + i, w + j);
         }
-        w[i] = sum;
-        p->weight[i] -= p->weight[k] * sum;
+        copy_halves(w + i, sum);
+        subtract_product((half *)(p->weight + i), p->weight + k, w + i);
     }
 }
 
