@@ -32,5 +32,5 @@ help: ## list the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | sort | expand -t 15
 
 clean: ## remove the build, cached results and uncommitted reports; keep fetched data
-	rm -rf build $(filter-out reports/README.md reports/supplement.md reports/figures,$(wildcard reports/*))
+	rm -rf build $(filter-out reports/README.md reports/bridge.md reports/supplement.md reports/figures,$(wildcard reports/*))
 endif

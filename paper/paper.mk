@@ -1,24 +1,27 @@
-# The report: an article from paper/text/, and a supplement from paper/supplement/.
-# paper/lua/filter.lua fills them in from reports/.
+# The report: the replication from paper/replication/, a paper on Bridge from paper/text/, and the
+# supplement to both from paper/supplement/.  paper/lua/filter.lua fills them in from reports/.
 
 PACKAGES_pdf := texlive-xetex texlive-latex-extra texlive-fonts-recommended lmodern fonts-dejavu-core \
   fonts-dejavu-extra
-TEXT_report := $(sort $(wildcard paper/text/*.md))
+TEXT_report := $(sort $(wildcard paper/replication/*.md))
+TEXT_bridge := $(sort $(wildcard paper/text/*.md))
 TEXT_supplement := $(sort $(wildcard paper/supplement/*.md))
+DOCUMENTS := report bridge supplement
 RESULTS := $(wildcard $(SPECS:%=reports/%.results.lua))
-REPORT_INPUTS := $(TEXT_report) $(TEXT_supplement) $(RESULTS) $(SHARED_INPUTS) build/report/specs \
+REPORT_INPUTS := $(wildcard paper/*/*.md) $(RESULTS) $(SHARED_INPUTS) build/report/specs \
   $(wildcard paper/*.* paper/lua/* paper/claims/* src/*/*.c src/*/*/*.c experiments/*.lua)
 pandoc = SPECS="$(SPECS)" pandoc --lua-filter paper/lua/filter.lua -f markdown-citations
 whole = $(pandoc) --metadata-file paper/metadata.yaml --standalone $(TEXT_$(1))
 markdown = $(call whole,$(1)) --toc --toc-depth 1 --template paper/page.template -t gfm --wrap none
 pages = $(pandoc) paper/headline.md -t gfm --wrap none -o $(1)/headline.md && \
+  $(call markdown,bridge) -o $(1)/bridge.md && \
   $(call markdown,supplement) -o $(1)/supplement.md && $(call markdown,report) -o $(1)/page.md
 
 .PHONY: all report pdf verify-report verify-committed
 all: experiments ## run every experiment, and write the report
 	@$(MAKE) report
 
-report: reports/report.html reports/supplement.html ## write the article and its supplement from the results there are
+report: $(DOCUMENTS:%=reports/%.html) ## write the two papers and their supplement from the results there are
 
 # Rewritten only when a spec or its results come or go.
 build/report/specs: FORCE
@@ -32,15 +35,15 @@ build/report/page.md: $(REPORT_INPUTS) build/dadl
 	  mv build/report/provenance reports/provenance.txt
 	@$(call pages,build/report)
 
-reports/report.html reports/supplement.html: reports/%.html: build/report/page.md
-	@$(call whole,$*) --toc --toc-depth $(if $(filter report,$*),1,2) --number-sections -t html5 --mathml \
+$(DOCUMENTS:%=reports/%.html): reports/%.html: build/report/page.md
+	@$(call whole,$*) --toc --toc-depth $(if $(filter supplement,$*),2,1) --number-sections -t html5 --mathml \
 	  --self-contained --quiet --css paper/style.css -o build/report/$(@F)
 	@$(if $(filter report,$*),lua5.4 paper/lua/publish.lua update)
 	@mv build/report/$(@F) $@ && echo "Wrote $@"
 
-pdf: reports/report.pdf reports/supplement.pdf ## write both as PDF (`make setup pdf` installs TeX)
+pdf: $(DOCUMENTS:%=reports/%.pdf) ## write them as PDF (`make setup pdf` installs TeX)
 
-reports/report.pdf reports/supplement.pdf: reports/%.pdf: build/report/page.md
+$(DOCUMENTS:%=reports/%.pdf): reports/%.pdf: build/report/page.md
 	@$(call require,$(PACKAGES_pdf),pdf)
 	@$(call whole,$*) $(if $(filter supplement,$*),--toc) --number-sections -t latex-smart \
 	  --pdf-engine xelatex -H paper/header.tex -o build/report/$(@F)

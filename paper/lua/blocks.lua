@@ -147,6 +147,25 @@ function blocks.claims(whose)
   end), "\n")
 end
 
+-- "FOLDER": the entries of paper/references.md that the text in that folder cites, as in
+-- "Long et al., 2013, 2014" or "Wen and Yin (2013)".  A citation with no entry is an error.
+function blocks.references(folder)
+  local source = assert(io.popen("cat paper/" .. folder .. "/*.md")):read("a"):gsub("%s+", " ")
+  local entries = {}
+  for entry, authors, year in results.read("paper/references.md"):gmatch("((.-) %((%d+)%).-)\n") do
+    local name = authors:sub(3):gsub(",.*", " et al."):gsub("%p", "%%%0")
+    local count
+    source, count = source:gsub(name .. ",? %(?([%d, ]*)" .. year, function(earlier)
+      return authors:sub(3):gsub(",.*", " et al.") .. ", " .. earlier .. "0000"
+    end)
+    entries[#entries + 1] = count > 0 and entry or nil
+  end
+  local unknown = source:match("%S+ et al%.,? %(?[%d, ]-[12]%d%d%d")
+    or source:match("%u%S+ and %u%S+,? %(?[12]%d%d%d")
+  return unknown and util.fail("paper/references.md lacks %s; add it", unknown)
+    or table.concat(entries, "\n")
+end
+
 local function specs()
   local names = {}
   for name in os.getenv("SPECS"):gmatch("%S+") do

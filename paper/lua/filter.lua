@@ -71,7 +71,8 @@ local function hosted_math(m)
       .. m.text:match("^%s*(.-)%s*$") .. "\n```\n") or nil
 end
 
-local PAGES = { ["README.md"] = "report.html", ["supplement.md"] = "supplement.html" }
+local PAGES = { ["README.md"] = "report.html", ["bridge.md"] = "bridge.html",
+  ["supplement.md"] = "supplement.html" }
 
 -- A PDF has no folder to link into, and a web page links to its own kind.
 local function local_link(link)

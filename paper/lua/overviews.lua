@@ -1,4 +1,4 @@
--- The article's and the README's tables, which gather means from several specs.  Each function
+-- The papers' tables, which gather means from several specs.  Each function
 -- returns a table as src/lab/lua/cells.lua describes it.
 local goals = require "goals"
 local results = require "results"
@@ -68,9 +68,14 @@ local function apply(row, column)
   return row[2](column)
 end
 
-function overviews.headline_field()
-  return grid("Field suite (%)", { { "Bridge", with_interval "bridge" },
+local function significance(c)
+  return ("%.3f"):format(k.p(c.place, "bridge", "logistic"))
+end
+
+function overviews.field()
+  return grid("measure", { { "Bridge", with_interval "bridge" },
     { "logistic regression", with_interval "logistic" },
+    { "p of that difference", significance },
     { "tasks harmed by Bridge", of("bridge", "harmed") },
     { "Bridge's confidence gap", of("bridge", "confidence_gap") },
     { "Bridge over the best peer, on one draw", over_best_peer } }, field_columns "field", apply)
@@ -82,7 +87,9 @@ function overviews.field_peers()
   local methods = util.map(util.append(util.merge(groups "no-labels"), groups "twenty-drawn"),
     function(r) return { method = r.method } end)
   methods = util.distinct(methods, "method")
-  table.insert(methods, table.remove(methods, util.find(methods, "bridge-oracle")))
+  for _, oracle in ipairs { "bridge-oracle", "label-shift-oracle" } do
+    table.insert(methods, table.remove(methods, util.find(methods, oracle)))
+  end
   local function value(place, method, name)
     local record = util.filter(results.part(place).suite.groups, function(r)
       return r.group == "all" and r.method == method
@@ -102,7 +109,7 @@ function overviews.field_peers()
 end
 
 function overviews.elsewhere()
-  return grid("method", { "logistic", "target-only", "sddl", "idl" },
+  return grid("method", { "logistic", "target-only", "sddl", "idl", "idl-shared" },
     field_columns "field-dictionaries", function(method, column)
     local record = util.filter(results.part("field-dictionaries/" .. column.part).suite.groups,
       function(r) return r.group == "all" and r.method == method end)[1]
@@ -208,24 +215,25 @@ function overviews.ablation()
     { "no labels", "no-labels" }, { "skewed", "skewed" }, { "20 drawn", "twenty-drawn" } },
     function(row, column)
     local place = "bridge-ablation/" .. column[2]
-    return shown(mean_of(place, row[2]) and k.gain(place, row[2], "bridge"), true)
+    local change = results.part(place).suite and k.lead or k.gain
+    return shown(mean_of(place, row[2]) and change(place, row[2], "bridge"), true)
   end)
 end
 
-function overviews.headline_papers()
-  return grid("The papers' benchmarks (%)", {
-    { "Table 2(a): one source, 3 labels a class", "table2a" },
-    { "Table 2(b): two sources, 31 classes", "table2b" },
-    { "Office-Caltech, no target labels", "idl-objects" },
-  }, { { "SDDL, printed", "sddl", field = "published" }, { "SDDL", "sddl" },
-    { "target only", "target-only" }, { "IDL", "idl" }, { "Bridge", "bridge" },
-    { "Bridge, source's labels shuffled" } }, function(row, column)
-    if column[2] then
-      return shown((mean_of(row[2], column[2]) or {})[column.field or "mean"])
-    end
-    local place = row[2] .. "/controls"
-    return util.find(k.parts(row[2]), place) and ("%s (against %s)"):format(
-      shown(k.acc(place, "bridge-shuffled")), shown(k.acc(place, "bridge-again"))) or ""
+function overviews.images()
+  local function best(place, name)
+    return ("%s (%s)"):format(shown(k.quoted(place, name)), name)
+  end
+  return grid("benchmark", {
+    { "Table 2(a): one source, 3 labels a class", "table2a", "sddl" },
+    { "Table 2(b): two sources, 31 classes", "table2b", "SGF*" },
+    { "Office-Caltech, fixed splits, 3 labels a class", "bridge-semi", "OT-GL" },
+    { "Office-Caltech, no labels", "idl-objects", "AGLSP" },
+    { "CMU PIE, no labels", "pie-pairs", "DTLC" },
+    { "USPS and MNIST, no labels", "bridge-transfer/digits", "MEDA" },
+  }, { "bridge", "idl", "best quoted" }, function(row, column)
+    return column == "best quoted" and best(row[2], row[3])
+      or shown((mean_of(row[2], column) or {}).mean)
   end)
 end
 

@@ -1,7 +1,7 @@
 -- publish.lua update|force|check
 --
--- The committed pages are reports/README.md and reports/supplement.md with their figures, and the
--- headline of README.md.  Another processor may change a last digit, so `update` rewrites them only
+-- The committed pages are those of PAGES in reports/, with their figures, and the headline of
+-- README.md.  Another processor may change a last digit, so `update` rewrites them only
 -- if their words differ from those just built, or a number differs by more than rounding explains.
 dofile "paper/lua/paths.lua"
 local results = require "results"
@@ -13,6 +13,7 @@ local SLACK = results.replayed and 0.3 or 1.5
 local NUMBER = "[+-]?%d[%d.]*"
 local MARKS = { "%d met ", "%d missed ", "%*", "≈", "↑", "↓", "<", "[%s-]", NUMBER }
 local FIGURE = "%(figures/([%w_.-]+)%)"
+local PAGES = { { "README.md", "page.md" }, { "bridge.md" }, { "supplement.md" } } -- and as built
 local mode = arg[1]
 
 -- Versions of pandoc differ in which signs they escape.  A minus sign becomes a hyphen.
@@ -58,16 +59,18 @@ local function write(path, text)
   assert(os.rename("build/report/draft", path))
 end
 
-local page, readme = read(built .. "/page.md"), read("README.md")
-local supplement = read(built .. "/supplement.md")
+local readme = read("README.md")
 local before, headline, after = readme:match("^(.-<!%-%- headline %-%->\n)(.-)(<!%-%- "
   .. "/headline.*)$")
 local fresh = read(built .. "/headline.md")
-local stale = difference("reports/README.md", read("reports/README.md"), page)
-  or difference("reports/supplement.md", read("reports/supplement.md"), supplement)
-  or difference("README.md", headline, fresh)
+local committed, texts, stale = "", "", difference("README.md", headline, fresh)
+for _, page in ipairs(PAGES) do
+  page.path, page.text = "reports/" .. page[1], read(built .. "/" .. (page[2] or page[1]))
+  stale = stale or difference(page.path, read(page.path), page.text)
+  committed, texts = committed .. (read(page.path) or ""), texts .. page.text
+end
 
-if page:find("Incomplete:", 1, true) then
+if texts:find("Incomplete:", 1, true) then
   print("The report is left as committed, because this run is incomplete.")
   os.exit(mode ~= "check")
 elseif mode == "force" or stale then
@@ -75,15 +78,15 @@ elseif mode == "force" or stale then
     io.stderr:write(stale, "; it is out of date, so run 'make reference'\n")
     os.exit(false)
   end
-  local old = (read("reports/README.md") or "") .. (read("reports/supplement.md") or "")
-  for figure in old:gmatch(FIGURE) do
+  for figure in committed:gmatch(FIGURE) do
     os.remove("reports/figures/" .. figure)
   end
-  for figure in (page .. supplement):gmatch(FIGURE) do
+  for figure in texts:gmatch(FIGURE) do
     write("reports/figures/" .. figure, read("reports/" .. figure))
   end
-  write("reports/README.md", page)
-  write("reports/supplement.md", supplement)
+  for _, page in ipairs(PAGES) do
+    write(page.path, page.text)
+  end
   write("README.md", before .. fresh .. after)
   print("Rewrote the committed report, its figures and the headline of README.md")
 end

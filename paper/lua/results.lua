@@ -86,6 +86,11 @@ function keys.printed(place, ...) return cell("published", place, "accuracy", ..
 function keys.verdict(place, ...) return cell("verdict", place, "accuracy", ...) end
 function keys.tasks(place) return results.part(place).tasks end
 
+-- A quoted mean, whether or not its tasks' own figures are known.
+function keys.quoted(place, method)
+  return (require("published.means")[place] or {})[method] or keys.printed(place, method)
+end
+
 function keys.gain(place, first, second, ...)
   return keys.acc(place, first, ...) - keys.acc(place, second, ...)
 end

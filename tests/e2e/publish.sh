@@ -7,9 +7,9 @@ check_pages() {
     ln -sfn "$ROOT/paper" paper
     ln -sfn "$ROOT/src/lab" src/lab
     printf '<!-- headline -->\n%s\n<!-- /headline -->\n' "$1" >README.md
-    printf '%s\n' "$1" >reports/README.md
+    printf '%s\n' "$1" | tee reports/bridge.md >reports/README.md
     printf '%s\n' "${3:-$1}" >reports/supplement.md
-    printf '%s\n' "$2" | tee build/report/{page,supplement}.md >build/report/headline.md
+    printf '%s\n' "$2" | tee build/report/{page,bridge,supplement}.md >build/report/headline.md
     lua5.4 paper/lua/publish.lua check
 }
 
