@@ -24,7 +24,8 @@ const char *dadl_folded(dadl_context *cx, const char *text)
 {
     utf8proc_uint8_t *folded = NULL;
     if (utf8proc_map((const utf8proc_uint8_t *)text, 0, &folded,
-                     UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD) < 0) {
+                     UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD) <
+        0) {
         return text;
     }
     dadl_defer(cx, free, folded);

@@ -8,7 +8,8 @@
 
 #define DADL_NOWHERE SIZE_MAX
 
-/* A text in lower case and with composed accents, which is the same however it was typed. */
+/* A text in lower case, with composed accents and ordinary widths, which is the same however it was
+ * typed. */
 const char *dadl_folded(dadl_context *cx, const char *text);
 
 /* For each of some texts, the position of the first that is the same when folded.  If that would

@@ -96,10 +96,9 @@ static const char *classes_without_target_labels(dadl_context *cx, const dadl_da
     }
     const char *names = absent(cx, data, problem->sources, problem->sources + 1);
     return names && dadl_target(problem)->x->size1
-               ? dadl_format(cx,
-                             "no target row is labelled %s; methods that learn from target labels "
-                             "will seldom predict those, so label a few if the target has any",
-                             names)
+               ? dadl_format(
+                     cx, "no target row is labelled %s; if you know of any such rows, label a few",
+                     names)
                : NULL;
 }
 

@@ -122,6 +122,12 @@ static void tell_shares(dadl_context *cx, const dadl_vocabulary *classes, const 
 {
     enum { MOST = 6 };
     const size_t *order = dadl_argsort(cx, shares->data, classes->count);
+    if (classes->count > MOST &&
+        DADL_AT(shares, 2, order[0]) - DADL_AT(shares, 1, order[0]) > DADL_WIDEST_SHARE) {
+        dadl_note(cx, "shares", NULL,
+                  "the rows cannot show which classes are commonest in the target");
+        return;
+    }
     const char *parts[MOST];
     const size_t count = DADL_MIN(classes->count, MOST);
     for (size_t k = 0; k < count; k++) {

@@ -160,6 +160,7 @@ CASE(encoder, categories_match_across_case_and_accents)
     ASSERT_CLOSE(encoded(cx, &f, 0), MATRIX(3, 5, 0, 1, 1, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 0, 1), 0);
     ASSERT_CLOSE(encoded(cx, &f, 1), MATRIX(1, 5, 0, 1, 0, 0, 1), 0);
     ASSERT_CLOSE(later(cx, &f, "k,gene\nBERN,Aa\n").x, MATRIX(1, 5, 1, 0, 0, 1, 0), 0);
+    ASSERT_CLOSE(later(cx, &f, "k,gene\n\uFF22ern,Aa\n").x, MATRIX(1, 5, 1, 0, 0, 1, 0), 0);
     cr_assert(says(f.log, "both 'Bern' and 'bern'"));
 }
 
