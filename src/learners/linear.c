@@ -2,6 +2,7 @@
 
 #include "core/linalg.h"
 #include "data/sample.h"
+#include "learners/regression.h"
 #include "solvers/pls.h"
 
 #include <math.h>
@@ -23,12 +24,11 @@ gsl_matrix *dadl_through_means(dadl_context *cx, const gsl_matrix *slopes, const
 gsl_matrix *dadl_fit_linear(dadl_context *cx, dadl_domain training, double *penalty)
 {
     const gsl_matrix *y = dadl_responses(cx, &training, 1);
-    const gsl_matrix *x = dadl_centred(cx, training.x);
-    gsl_matrix *system = dadl_scatter(cx, x);
-    *penalty = *penalty > 0 ? *penalty : 1;
-    dadl_add_diagonal(system, *penalty);
-    const gsl_matrix *w = dadl_solve_definite(cx, system, dadl_mul_tn(cx, x, y));
-    return dadl_through_means(cx, dadl_transpose(cx, w), training.x, y);
+    const dadl_design design =
+        *penalty > 0 ? dadl_linear_design_at(cx, training.x, training.weights, *penalty)
+                     : dadl_linear_design(cx, training.x, training.weights, y);
+    *penalty = design.ridge.penalty;
+    return dadl_transpose(cx, dadl_regress(cx, &design, y).linear);
 }
 
 static dadl_factors factors_of(dadl_context *cx, const dadl_domain *d, size_t count)

@@ -77,8 +77,8 @@ static gsl_matrix *features_of(dadl_context *cx, size_t landmarks, const gsl_mat
     return f;
 }
 
-dadl_design dadl_linear_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
-                               const gsl_matrix *y)
+static double penalty_for(dadl_context *cx, const gsl_matrix *x, const double *weights,
+                          const gsl_matrix *y)
 {
     const dadl_mark mark = dadl_enter(cx);
     const size_t count = DADL_MIN(x->size1, PENALTY_ROWS);
@@ -90,6 +90,18 @@ dadl_design dadl_linear_design(dadl_context *cx, const gsl_matrix *x, const doub
     const double penalty = dadl_best_penalty(cx, dadl_pick_rows(cx, x, rows, count), some,
                                              dadl_pick_rows(cx, y, rows, count));
     dadl_leave(cx, mark);
+    return penalty;
+}
+
+dadl_design dadl_linear_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
+                               const gsl_matrix *y)
+{
+    return dadl_linear_design_at(cx, x, weights, penalty_for(cx, x, weights, y));
+}
+
+dadl_design dadl_linear_design_at(dadl_context *cx, const gsl_matrix *x, const double *weights,
+                                  double penalty)
+{
     /* So large a constant that the penalty on the intercept is a hundredth of a row's weight. */
     const double constant = 10 * sqrt(penalty);
     return (dadl_design){
@@ -126,11 +138,11 @@ dadl_design dadl_kernel_design(dadl_context *cx, const gsl_matrix *x, const doub
         slope};
 }
 
-dadl_regression dadl_regress(dadl_context *cx, const dadl_design *design, const gsl_matrix *y)
+dadl_regression dadl_regression_of(dadl_context *cx, const dadl_design *design, gsl_matrix *w)
 {
     dadl_regression f = design->form;
     const size_t m = f.kernel.anchors ? f.kernel.anchors->size1 : 0;
-    const gsl_matrix *w = dadl_ridge_coefficients(cx, &design->ridge, y);
+
     gsl_matrix *linear = dadl_columns(cx, w, m, w->size2 - m);
     dadl_scale(dadl_columns(cx, linear, 0, linear->size2 - 1), design->slope);
     dadl_scale(dadl_columns(cx, linear, linear->size2 - 1, 1), design->constant);
@@ -141,4 +153,18 @@ dadl_regression dadl_regress(dadl_context *cx, const dadl_design *design, const 
         f.kernel.axes = dadl_mul_nt(cx, dadl_columns(cx, w, 0, m), inverse_root);
     }
     return f;
+}
+
+dadl_regression dadl_regress(dadl_context *cx, const dadl_design *design, const gsl_matrix *y)
+{
+    return dadl_regression_of(cx, design, dadl_ridge_coefficients(cx, &design->ridge, y));
+}
+
+dadl_design dadl_tuned_kernel_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
+                                     const dadl_map *landmarks, const gsl_matrix *y)
+{
+    dadl_design design = dadl_kernel_design(cx, x, weights, landmarks, 1);
+    const gsl_matrix *f = design.ridge.features;
+    design.ridge = dadl_ridge_on_features(cx, f, weights, penalty_for(cx, f, weights, y));
+    return design;
 }

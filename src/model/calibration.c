@@ -116,10 +116,11 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
         for (size_t i = 0; i < count; i++) {
             e.values[i] = (e.values[i] - e.scores->data[i]) / model->spread;
         }
-        const dadl_residuals found = {e.values, count};
-        const dadl_residuals none = {0};
-        dadl_set_margins(cx, model, e.from_target ? none : found, e.from_target ? found : none,
-                         dadl_squared_shift(cx, &e.problem), 0);
+        const gsl_matrix *residuals =
+            count ? dadl_matrix_of(cx, count, 1, e.values) : dadl_zeros(cx, 0, 1);
+        dadl_set_source_margin(cx, model, residuals);
+        dadl_set_target_margin(cx, model, dadl_rows(cx, residuals, 0, e.from_target ? count : 0),
+                               dadl_squared_shift(cx, &e.problem), 0);
     } else if (held) {
         model->temperature = 1 / dadl_fit_calibration(cx, e.scores, e.y, NULL, NULL).slope;
         dadl_note(cx, "calibration", NULL, "probabilities are calibrated on %zu held-out %s",

@@ -35,18 +35,18 @@ static double student(size_t residuals)
     return gsl_cdf_tdist_Qinv((1 - COVERAGE) / 2, (double)(residuals + FREEDOM));
 }
 
-static double margin_of(dadl_context *cx, dadl_residuals r, double guess)
+static double margin_of(dadl_context *cx, const gsl_matrix *residuals, double guess)
 {
-    if (r.count < ENOUGH) {
-        const double squares = r.count ? dadl_dot(r.values, r.values, r.count) : 0;
-        return student(r.count) * sqrt((squares + guess) / (double)(r.count + 1));
+    const size_t n = residuals->size1;
+    if (n < ENOUGH) {
+        return student(n) * sqrt((dadl_norm2(residuals) + guess) / (double)(n + 1));
     }
-    double *sizes = DADL_NEW(cx, double, r.count);
-    for (size_t i = 0; i < r.count; i++) {
-        sizes[i] = fabs(r.values[i]);
+    double *sizes = DADL_NEW(cx, double, n);
+    for (size_t i = 0; i < n; i++) {
+        sizes[i] = fabs(DADL_AT(residuals, i, 0));
     }
-    gsl_sort(sizes, 1, r.count);
-    return sizes[(size_t)ceil(COVERAGE * (double)(r.count + 1) - 1e-9) - 1];
+    gsl_sort(sizes, 1, n);
+    return sizes[(size_t)ceil(COVERAGE * (double)(n + 1) - 1e-9) - 1];
 }
 
 double dadl_squared_shift(dadl_context *cx, const dadl_problem *problem)
@@ -74,17 +74,19 @@ double dadl_squared_shift(dadl_context *cx, const dadl_problem *problem)
     return sum > 0 ? sum / columns : 0;
 }
 
-void dadl_set_margins(dadl_context *cx, dadl_model *model, dadl_residuals source,
-                      dadl_residuals target, double shift, double disagreement)
+void dadl_set_source_margin(dadl_context *cx, dadl_model *model, const gsl_matrix *residuals)
 {
-    const double home =
-        margin_of(cx, source.count ? source : target, pow(DADL_IGNORANT_MARGIN / student(0), 2));
-    const double guess = pow(home / student(0), 2) + 1 - 1 / (1 + shift) + disagreement;
-    model->margins[0] = home;
-    model->margins[1] = margin_of(cx, target, guess);
+    model->margins[0] = margin_of(cx, residuals, pow(DADL_IGNORANT_MARGIN / student(0), 2));
+}
+
+void dadl_set_target_margin(dadl_context *cx, dadl_model *model, const gsl_matrix *residuals,
+                            double shift, double discord)
+{
+    const size_t n = residuals->size1;
+    const double guess = pow(model->margins[0] / student(0), 2) + 1 - 1 / (1 + shift) + discord;
+    model->margins[1] = margin_of(cx, residuals, guess);
     dadl_note(cx, "intervals", NULL, "90 %% intervals reach %.3g to either side, judged by %s%s",
               model->margins[1] * model->spread,
-              target.count ? dadl_counted(cx, target.count, "left-out target row")
-                           : dadl_counted(cx, source.count, "left-out source row"),
-              target.count >= ENOUGH ? "" : " and the size of the shift; twenty labels would tell");
+              n ? dadl_counted(cx, n, "left-out target row") : "left-out source rows",
+              n >= ENOUGH ? "" : " and the size of the shift; twenty target labels would tell");
 }

@@ -66,11 +66,11 @@ const char *dadl_unsuitable(dadl_context *cx, const dadl_method *method,
     if (problem->sources == 0 || (problem->classes < 2 && !regresses)) {
         return "adaptation needs at least one source and two classes";
     }
-    if (method->transfer && !problem->standards && target->x->size1 == 0) {
+    if (method->transfer && !problem->standards && (target->x->size1 == 0 || regresses)) {
         return dadl_format(cx,
-                           "%s needs samples that were measured in both domains, or labelled "
-                           "target rows; name their column with " DADL_OPTION("pairs"),
-                           method->name);
+                           "%s needs samples that were measured in both domains%s; name their "
+                           "column with " DADL_OPTION("pairs"),
+                           method->name, regresses ? "" : ", or labelled target rows");
     }
     if (method->needs & (DADL_NEEDS_TARGET_LABELS | DADL_NEEDS_PAIRS) && !method->transfer &&
         target->x->size1 == 0) {

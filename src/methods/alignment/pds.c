@@ -6,7 +6,8 @@
  * target rows once they are so mapped.
  *
  * Departures: windows are cut short at the ends of the spectrum.  Without the option "pairs", the
- * k-th labelled rows of a class in the last source and in the target are taken for one sample.
+ * k-th labelled rows of a class in the last source and in the target are taken for one sample.  A
+ * regression has no classes, and so needs that option.
  *
  * Wang, Veltkamp and Kowalski, "Multivariate instrument standardization", Analytical Chemistry,
  * 1991. */

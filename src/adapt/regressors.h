@@ -1,0 +1,33 @@
+/* The base learners for a numeric response, and their weights. */
+#ifndef DADL_ADAPT_REGRESSORS_H
+#define DADL_ADAPT_REGRESSORS_H
+
+#include "adapt/ensemble.h"
+
+enum { DADL_REGRESSORS = 3 }; /* linear, kernel and forest, in that order */
+
+/* The learners of one set of rows, which are already in an ensemble. */
+typedef struct {
+    size_t first;               /* their place there */
+    double penalty;             /* of the linear one */
+    const gsl_matrix *left_out; /* rows x 3: each row's fits, had it been left out */
+    const gsl_matrix *errors;   /* 1 x 3: a robust variance of each one's error */
+    const gsl_matrix *weights;  /* 1 x 3, which sum to 1 */
+    const gsl_matrix *fits;     /* rows x 1: the weighted `left_out` */
+    const gsl_matrix *residuals;
+} dadl_regressors;
+
+/* The scaler that these learners expect of raw rows; and the kernel's landmarks in scaled ones. */
+gsl_matrix *dadl_regressor_scaler(dadl_context *cx, const gsl_matrix *x);
+dadl_map dadl_regressor_landmarks(dadl_context *cx, gsl_rng *rng, const gsl_matrix *z);
+
+dadl_regressors dadl_add_regressors(dadl_context *cx, gsl_rng *rng, dadl_ensemble *e,
+                                    const dadl_domain *scaled, const dadl_map *landmarks);
+
+/* Weights in proportion to these, for learners with these variances of error. */
+gsl_matrix *dadl_weights_by_error(dadl_context *cx, const gsl_matrix *errors);
+
+/* 1 x 3, from the outputs of three learners: the variance that each has apart from the others. */
+gsl_matrix *dadl_own_variances(dadl_context *cx, const gsl_matrix *outputs);
+
+#endif
