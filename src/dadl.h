@@ -284,7 +284,8 @@ typedef struct {
     double accuracy, low, high, balanced_accuracy;
     double gain, gain_low, gain_high; /* in the score, over the baseline; above 0 is better */
     double p;                 /* that luck gives the best of all these methods so clear a gain */
-    double agreement;         /* the share of the baseline's answers that it gives too */
+    double agreement;         /* the share of the baseline's answers that it gives too; of numbers,
+                                 to a quarter of their deviation */
     const dadl_figure *score; /* what the methods are ranked by */
     const dadl_figure *const *figures; /* ended by NULL; some have no interval */
 } dadl_standing;
@@ -337,6 +338,10 @@ typedef struct {
     size_t point_count;
     const dadl_point *given, *adapted; /* some rows on two principal axes; either may be NULL */
     const double *least_shares, *most_shares; /* an interval about each of `shares` */
+
+    /* In regression there are no classes, and "mix" is a change of the responses.  Their mean is
+     * given in the sources; in the target, as estimated; and as its rows give it unadapted. */
+    double source_mean, mean, unadapted_mean;
 } dadl_diagnosis;
 
 /* How the target differs from the sources taken together.  The shares are those that the default

@@ -27,7 +27,7 @@ static void fit(dadl_context *cx, dadl_classifier *classifier, void *argument)
     dadl_overlap *overlap = DADL_NEW(cx, dadl_overlap, 1);
     const dadl_mark mark = dadl_enter(cx);
     dadl_options options = classifier->options;
-    options.response = NULL; /* which counts by its thirds */
+    options.response = dadl_corrects_by_regression(&options) ? options.response : NULL;
     const dadl_recipe recipe = dadl_recipe_of(cx, &options);
     dadl_inputs inputs = dadl_inputs_of(cx, &classifier->options, r->frames);
     dadl_fitted fitted = dadl_fit_for_correction(cx, &inputs, &recipe);

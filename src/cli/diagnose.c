@@ -47,22 +47,36 @@ static const char *verdict_of(const dadl_diagnosis *d)
         return "The features have shifted slightly at most, so adapting has little to mend.";
     }
     if (is(d, "both") && mostly_labelled(d)) {
-        return "The features have shifted, and the class mix has changed too.";
+        return d->class_count ? "The features have shifted, and the class mix has changed too."
+                              : "The features have shifted, and the responses have moved too.";
     }
-    static const char *const verdicts[][2] = {
-        {"none", "The target looks like the source, so adapting has little to mend. Only labels "
-                 "can show whether like rows still have like classes."},
-        {"mix", "The class mix has changed, and that explains most of the difference. Methods that "
-                "align the domains would do harm; correcting for the mix is enough."},
-        {"features", "The features have shifted, with no firm sign that the class mix has. This is "
-                     "the kind of shift that adapting can mend."},
-        {"both", "The features have shifted, and the class mix seems to have changed too. Without "
-                 "labels the two are hard to tell apart, so doubt the estimated shares."},
+    static const char *const verdicts[][3] = {
+        /* for classes, and for a number */
+        {"none",
+         "The target looks like the source, so adapting has little to mend. Only labels "
+         "can show whether like rows still have like classes.",
+         "The target looks like the source, so adapting has little to mend. Only labels can show "
+         "whether like rows still have like responses."},
+        {"mix",
+         "The class mix has changed, and that explains most of the difference. Methods that "
+         "align the domains would do harm; correcting for the mix is enough.",
+         "The responses have moved, and that explains most of the difference. Methods that centre "
+         "the domains would erase the change."},
+        {"features",
+         "The features have shifted, with no firm sign that the class mix has. This is "
+         "the kind of shift that adapting can mend.",
+         "The features have shifted, with no firm sign that the responses have. This is the kind "
+         "of shift that adapting can mend."},
+        {"both",
+         "The features have shifted, and the class mix seems to have changed too. Without "
+         "labels the two are hard to tell apart, so doubt the estimated shares.",
+         "The features have shifted, and the responses seem to have moved too. Without labels the "
+         "two are hard to tell apart, so doubt the estimated mean."},
         {"unlike", "The domains have different columns, so their rows cannot be compared. Only the "
                    "target's labels tie them together."}};
     for (size_t k = 0; k < DADL_COUNT(verdicts); k++) {
         if (is(d, verdicts[k][0])) {
-            return verdicts[k][1];
+            return verdicts[k][!d->class_count && verdicts[k][2] ? 2 : 1];
         }
     }
     return "These rows are too few, or the signs too faint, to say how the domains differ.";
@@ -127,7 +141,7 @@ static const char *const *steps_of(dadl_context *cx, const dadl_diagnosis *d)
     }
     if (d->novel_share >= NOTABLE) {
         *step++ = "Look at the novel rows, which 'dadl predict --novelty' marks with more than "
-                  "0.5. If they are a new class, label some of them.";
+                  "0.5. If they are a new kind of sample, label some of them.";
     }
     if (shares_in_doubt(d)) {
         *step++ =
@@ -135,7 +149,11 @@ static const char *const *steps_of(dadl_context *cx, const dadl_diagnosis *d)
             "drawn at random would settle them; or, if you know them, give them to 'dadl fit' "
             "with --shares.";
     } else if ((is(d, "mix") || is(d, "both")) && !mostly_labelled(d)) {
-        *step++ = "If you know the target's class shares, give them to 'dadl fit' with --shares.";
+        *step++ =
+            d->class_count
+                ? "If you know the target's class shares, give them to 'dadl fit' with --shares."
+                : "Five labels on rows drawn at random would settle the mean. If the domains hold "
+                  "the same kind of samples, fit with --set change=0.";
     }
     *step =
         d->labelled >= ENOUGH_LABELS
@@ -151,21 +169,23 @@ static void tell_separability(dadl_context *cx, FILE *page, const dadl_diagnosis
         const bool reweighted = (is(d, "mix") || is(d, "both")) && !isnan(d->residual);
         dadl_tell_paragraph(
             page,
-            dadl_format(cx,
-                        "A classifier tells target rows from source rows %.0f %% of the time (%.0f "
-                        "to %.0f), where 50 %% is guessing.%s",
-                        100 * d->separability, 100 * d->low, 100 * d->high,
-                        reweighted ? dadl_format(cx,
-                                                 " With the source drawn in the target's class "
-                                                 "mix, that is %.0f %%.",
-                                                 100 * d->residual)
-                                   : ""));
+            dadl_format(
+                cx,
+                "A classifier tells target rows from source rows %.0f %% of the time (%.0f "
+                "to %.0f), where 50 %% is guessing.%s",
+                100 * d->separability, 100 * d->low, 100 * d->high,
+                reweighted
+                    ? dadl_format(cx, " With the source drawn in the target's %s, that is %.0f %%.",
+                                  d->class_count ? "class mix" : "range of responses",
+                                  100 * d->residual)
+                    : ""));
     }
-    dadl_tell_paragraph(page, dadl_format(cx,
-                                          "%.1f %% of the target's rows are novel: far from every "
-                                          "known class. A new class that lies near an old one is "
-                                          "not counted.",
-                                          100 * d->novel_share));
+    dadl_tell_paragraph(
+        page, dadl_format(
+                  cx, "%.1f %% of the target's rows are novel: far from %s.", 100 * d->novel_share,
+                  d->class_count
+                      ? "every known class. A new class that lies near an old one is not counted"
+                      : "the labelled rows"));
 }
 
 static void draw_maps(FILE *page, const dadl_diagnosis *d)
@@ -180,11 +200,15 @@ static void draw_maps(FILE *page, const dadl_diagnosis *d)
     if (d->adapted) {
         dadl_draw_map(page, "After adapting", d->adapted, d->point_count);
     }
-    dadl_element(page, "figcaption",
-                 "Rows of the first source (grey rings) and the target (blue dots; orange crosses "
-                 "if novel) on their two principal axes. After adapting, a row lies toward the "
-                 "class that it is taken for, and further out the surer that is. Neither plot "
-                 "shows that the answers are right.");
+    dadl_element(
+        page, "figcaption",
+        !d->class_count
+            ? "Rows of the first source (grey rings) and the target (blue dots; orange crosses if "
+              "novel) on their two principal axes."
+            : "Rows of the first source (grey rings) and the target (blue dots; orange crosses "
+              "if novel) on their two principal axes. After adapting, a row lies toward the "
+              "class that it is taken for, and further out the surer that is. Neither plot "
+              "shows that the answers are right.");
     fputs("</figure>\n", page);
 }
 
@@ -267,6 +291,19 @@ static void tell_shares(dadl_context *cx, FILE *page, const dadl_diagnosis *d)
     dadl_tell_sheet(cx, page, &sheet);
 }
 
+static void tell_means(dadl_context *cx, FILE *page, const dadl_diagnosis *d)
+{
+    dadl_tell_heading(page, "Response");
+    dadl_tell_paragraph(
+        page,
+        dadl_format(cx, "Its mean is %.4g in the source. In the target it is estimated at %.4g%s.",
+                    d->source_mean, d->mean,
+                    isnan(d->unadapted_mean)
+                        ? ""
+                        : dadl_format(cx, ", and would be %.4g if the shift were all real",
+                                      d->unadapted_mean)));
+}
+
 static void tell_outcome(dadl_context *cx, FILE *page, const advice *a)
 {
     dadl_tell_verdict(cx, page, a->verdict);
@@ -289,7 +326,7 @@ static void tell(dadl_context *cx, FILE *page, const void *argument)
     if (!is(a->diagnosis, "unlike")) {
         tell_columns(cx, page, a->diagnosis);
     }
-    tell_shares(cx, page, a->diagnosis);
+    (a->diagnosis->class_count ? tell_shares : tell_means)(cx, page, a->diagnosis);
     if (!page) {
         tell_outcome(cx, page, a);
     }
@@ -330,6 +367,8 @@ static json_t *as_json(const advice *a)
         {"least_shares", json_shares(d, d->least_shares)},
         {"most_shares", json_shares(d, d->most_shares)},
         {"source_shares", json_shares(d, d->source_shares)},
+        {"source_mean", dadl_json_number(d->source_mean)}, {"mean", dadl_json_number(d->mean)},
+        {"unadapted_mean", dadl_json_number(d->unadapted_mean)},
         {"column_count", dadl_json_count(d->column_count)}, {"moved", moved},
         {"notes", dadl_json_list(a->remarks.notes)},
         {"warnings", dadl_json_list(a->remarks.warnings)});

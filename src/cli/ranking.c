@@ -22,6 +22,11 @@ static bool is_by(const dadl_comparison *c, const char *metric)
     return strcmp(c->standings[0]->score->name, metric) == 0;
 }
 
+static bool regresses(const dadl_comparison *c)
+{
+    return is_by(c, "rmse") || is_by(c, "mae") || is_by(c, "r2");
+}
+
 /* "3.5 points", or "0.035 in AUC". */
 static const char *margin(dadl_context *cx, const dadl_comparison *c, double lead)
 {
@@ -61,8 +66,9 @@ const char *dadl_ranking_protocol(dadl_context *cx, const dadl_comparison *c)
     if (!c->folds) {
         return dadl_format(cx,
                            "This is no ranking. It shows on what percentage of %s a method "
-                           "answers as %s does. A control does not adapt.",
-                           dadl_counted(cx, c->rows, "target row"), c->baseline);
+                           "answers as %s does%s. A control does not adapt.",
+                           dadl_counted(cx, c->rows, "target row"), c->baseline,
+                           regresses(c) ? ", to a quarter of the response's deviation" : "");
     }
     const char *folds =
         dadl_format(cx,
@@ -264,12 +270,15 @@ static const char *dissent(dadl_context *cx, const dadl_comparison *c)
         dadl_standing_of(c, c->baseline)->traits & DADL_TRAIT_CONTROL) {
         return "";
     }
-    return dadl_format(
-        cx,
-        " The choice matters: on average a control answers %.0f %% of the rows "
-        "otherwise. If the target's class mix is far from the source's, the controls "
-        "may be the better; give the mix with --shares if you know it.",
-        100 * differing / controls);
+    return dadl_format(cx,
+                       " The choice matters: on average a control answers %.0f %% of the rows "
+                       "otherwise. %s",
+                       100 * differing / controls,
+                       regresses(c)
+                           ? "If the instrument is the same, and only the samples differ, the "
+                             "controls may be the better."
+                           : "If the target's class mix is far from the source's, the controls may "
+                             "be the better; give the mix with --shares if you know it.");
 }
 
 const char *dadl_ranking_verdict(dadl_context *cx, const dadl_comparison *c)
@@ -281,9 +290,9 @@ const char *dadl_ranking_verdict(dadl_context *cx, const dadl_comparison *c)
         return dadl_format(
             cx,
             "The methods cannot be ranked with so few target labels, so use %s, %s.%s\nFor a real "
-            "test, label 20 or more target rows at random, or three of each class, and compare "
-            "again.",
-            which, chosen->method, dissent(cx, c));
+            "test, label 20 or more target rows at random%s and compare again.",
+            which, chosen->method, dissent(cx, c),
+            regresses(c) ? "," : ", or three of each class,");
     }
     if (chosen->excuse) {
         return dadl_format(cx,

@@ -3,6 +3,7 @@
 #include "core/labels.h"
 #include "eval/evidence.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* Rows of one fold share a fit, and the final fit differs from them all, so intervals count each
@@ -300,6 +301,21 @@ static void recommend(dadl_context *cx, const dadl_folds *cv, dadl_ranking *r,
     r->commonest_share = cv->values ? NAN : (double)counts[r->commonest] / (double)cv->rows;
 }
 
+/* Two numbers agree if they are within a quarter of the deviation of the first source's responses.
+ */
+static double agreement(const dadl_folds *cv, const dadl_candidate *a, const dadl_candidate *b)
+{
+    const dadl_domain *source = cv->problem->domains;
+    const bool numbers = dadl_is_regression(cv->problem->classes);
+    const double near = numbers ? gsl_stats_sd(source->values, 1, source->x->size1) / 4 : 0;
+    double same = 0;
+    for (size_t i = 0; i < cv->rows; i++) {
+        same += numbers ? fabs(a->scores->data[i] - b->scores->data[i]) <= near
+                        : a->answers[i] == b->answers[i];
+    }
+    return same / (double)cv->rows;
+}
+
 dadl_ranking dadl_rank(dadl_context *cx, const dadl_folds *cv, const dadl_candidate *candidates,
                        size_t count, const dadl_candidate *preferred)
 {
@@ -317,13 +333,8 @@ dadl_ranking dadl_rank(dadl_context *cx, const dadl_folds *cv, const dadl_candid
     } else if (r.baseline) {
         r.recommended = r.baseline->candidate;
     }
-    for (size_t m = 0; r.baseline && !dadl_is_regression(cv->problem->classes) && m < r.count;
-         m++) {
-        double same = 0;
-        for (size_t i = 0; i < cv->rows; i++) {
-            same += r.ranked[m].candidate->answers[i] == r.baseline->candidate->answers[i];
-        }
-        r.ranked[m].agreement = same / (double)cv->rows;
+    for (size_t m = 0; r.baseline && m < r.count; m++) {
+        r.ranked[m].agreement = agreement(cv, r.ranked[m].candidate, r.baseline->candidate);
     }
     if (cv->folds && r.baseline) {
         recommend(cx, cv, &r, preferred);

@@ -9,6 +9,7 @@
 #include "features/encoder_column.h"
 #include "features/preprocess.h"
 #include "features/sketch.h"
+#include "methods/registry.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
@@ -154,6 +155,12 @@ static void label_by_quadrant(dadl_context *cx, dadl_table *tables, size_t sourc
     }
 }
 
+bool dadl_corrects_by_regression(const dadl_options *options)
+{
+    return options->response &&
+           (!options->method || strcmp(options->method, DADL_DEFAULT_METHOD) == 0);
+}
+
 dadl_inputs dadl_prepare_correction(dadl_context *cx, dadl_given given, const dadl_options *options)
 {
     const size_t count = given.sources + given.targets;
@@ -168,6 +175,9 @@ dadl_inputs dadl_prepare_correction(dadl_context *cx, dadl_given given, const da
     gsl_rng *rng = dadl_rng(cx, 1);
     for (size_t d = 0; d < count; d++) {
         given.tables[d] = sample_of(cx, rng, &given.tables[d]);
+    }
+    if (dadl_corrects_by_regression(&own)) {
+        return dadl_prepare_inputs(cx, given, &own);
     }
     if (own.response) {
         label_by_thirds(cx, given.tables, count, own.unlabelled);

@@ -8,9 +8,11 @@
 #include "dadl.h"
 #include "pipeline/predict.h"
 
-/* As dadl_prepare_inputs(), for a sample of the rows.  A source needs no labels, and a response
- * counts by its thirds.  With the option "domain" and no "to", every domain but the "reference" is
- * a target. */
+/* The default method takes a response as a number.  For any other, its thirds are the classes. */
+bool dadl_corrects_by_regression(const dadl_options *options);
+
+/* As dadl_prepare_inputs(), for a sample of the rows.  A source needs no labels.  With the option
+ * "domain" and no "to", every domain but the "reference" is a target. */
 dadl_inputs dadl_prepare_correction(dadl_context *cx, dadl_given given,
                                     const dadl_options *options);
 

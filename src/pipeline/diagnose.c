@@ -1,4 +1,5 @@
 /* Diagnosing a shift: measure a sample of the domains, and hand out the figures. */
+#include "core/labels.h"
 #include "core/text.h"
 #include "data/sample.h"
 #include "diagnose/draw.h"
@@ -7,6 +8,9 @@
 #include "features/sketch.h"
 #include "methods/registry.h"
 #include "pipeline/advice.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
 
 /* Rows of a domain: that are measured; as many as a plot can show. */
 enum { MEASURED_ROWS = 2000, PLOTTED_ROWS = 300 };
@@ -64,6 +68,64 @@ static void plot(dadl_context *cx, gsl_rng *rng, const dadl_model *model,
     }
 }
 
+static double mean_prediction(dadl_context *cx, const dadl_model *model, size_t domain,
+                              dadl_rowset x)
+{
+    return model->widths[domain] == dadl_rowset_width(x)
+               ? *dadl_mean_row(cx, dadl_score_rows(cx, model, domain, x))->data
+               : (double)NAN;
+}
+
+/* The sources' responses, cut into equal parts, stand in for classes.  The target's shares are
+ * those of a Gaussian whose mean is higher by `change` deviations. */
+static dadl_shift shift_by_parts(dadl_context *cx, gsl_rng *rng, dadl_problem problem,
+                                 double change)
+{
+    enum { PARTS = 6 }; /* with three, much of a change stays within them */
+    gsl_matrix *all = dadl_zeros(cx, 0, 1);
+    for (size_t d = 0; d < problem.sources; d++) {
+        all = dadl_stack(cx, all, dadl_responses(cx, &problem.domains[d], 1));
+    }
+    const size_t *highest_first = dadl_argsort(cx, all->data, all->size1);
+    size_t *parts = DADL_NEW(cx, size_t, all->size1);
+    for (size_t k = 0; k < all->size1; k++) {
+        parts[highest_first[k]] = PARTS * k / all->size1;
+    }
+    double shares[PARTS];
+    for (size_t k = 0; k < PARTS; k++) {
+        shares[k] = gsl_cdf_ugaussian_Q(gsl_cdf_ugaussian_Qinv((double)(k + 1) / PARTS) - change) -
+                    gsl_cdf_ugaussian_Q(gsl_cdf_ugaussian_Qinv((double)k / PARTS) - change);
+    }
+    problem.classes = PARTS;
+    for (dadl_domain *d = dadl_own_domains(cx, &problem); d < dadl_target(&problem); d++) {
+        d->y = parts;
+        parts += d->x->size1;
+    }
+    return dadl_shift_of(cx, rng, &problem, shares);
+}
+
+/* Fills in the shares or the means.  `usual` is the default method's model. */
+static dadl_shift estimate(dadl_context *cx, gsl_rng *rng, const dadl_dataset *data,
+                           const dadl_model *usual, dadl_rowset target, dadl_diagnosis *d)
+{
+    if (dadl_is_regression(usual->classes)) {
+        d->source_mean = usual->centre;
+        d->mean = mean_prediction(cx, usual, usual->sources, target);
+        d->unadapted_mean = mean_prediction(cx, usual, 0, target);
+        return shift_by_parts(cx, rng, data->problem, (d->mean - usual->centre) / usual->spread);
+    }
+    const gsl_matrix *shares = usual->share_estimate;
+    const dadl_shift shift = dadl_shift_of(cx, rng, &data->problem, shares->data);
+    d->source_mean = d->mean = d->unadapted_mean = NAN;
+    d->class_count = data->classes.count;
+    d->classes = data->classes.names;
+    d->source_shares = shift.source_shares;
+    d->shares = dadl_row(shares, 0);
+    d->least_shares = dadl_row(shares, 1);
+    d->most_shares = dadl_row(shares, 2);
+    return shift;
+}
+
 const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inputs,
                                         const dadl_recipe *recipe)
 {
@@ -71,12 +133,13 @@ const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inp
     const dadl_problem *whole = &inputs->data.problem;
     gsl_rng *rng = dadl_rng(cx, recipe->seed);
     /* The shares are the default method's, fitted as `fit` would, whichever method is plotted. */
-    const dadl_method *usual = dadl_method_named(cx, DADL_DEFAULT_METHOD);
-    const bool is_usual = recipe->model->method == usual;
-    const dadl_model *model = dadl_trained_like(
-        cx, is_usual ? recipe->model : dadl_model_new(cx, usual), whole, recipe->seed);
-    const gsl_matrix *shares = model->share_estimate;
-    if (!shares) {
+    const bool regression = dadl_is_regression(whole->classes);
+    const dadl_method *method = dadl_method_for(cx, regression, DADL_DEFAULT_METHOD);
+    const bool is_usual = recipe->model->method == method;
+    const dadl_model *usual = dadl_trained_like(
+        cx, is_usual ? recipe->model : dadl_model_new(cx, method), whole, recipe->seed);
+    const dadl_model *model = usual;
+    if (regression ? dadl_row_count(dadl_target(whole)) == 0 : !usual->share_estimate) {
         dadl_fail(cx, "the target has no row that can be used; give it some");
     }
     if (!is_usual) {
@@ -89,23 +152,17 @@ const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inp
     const dadl_rowset source = dadl_draw_sources(cx, rng, whole, MEASURED_ROWS);
     const double *novelty = summary.known ? dadl_novelty_of(cx, &summary, dadl_narrowed(cx, target))
                                           : DADL_NEW(cx, double, target.dense->size1);
-    const dadl_shift shift = dadl_shift_of(cx, rng, whole, shares->data);
     dadl_diagnosis *d = DADL_NEW(cx, dadl_diagnosis, 1);
-    *d = (dadl_diagnosis){.shift = shift.kind,
-                          .separability = shift.separability.mean,
-                          .low = shift.separability.low,
-                          .high = shift.separability.high,
-                          .residual = shift.residual.mean,
-                          .rows = dadl_row_count(dadl_target(whole)),
-                          .labelled = dadl_target(whole)->x->size1,
-                          .class_count = inputs->data.classes.count,
-                          .classes = inputs->data.classes.names,
-                          .source_shares = shift.source_shares,
-                          .shares = dadl_row(shares, 0),
-                          .least_shares = dadl_row(shares, 1),
-                          .most_shares = dadl_row(shares, 2),
-                          .column_count = dadl_width(whole, whole->sources),
-                          .moved = moved_columns(cx, &inputs->data, source, target)};
+    const dadl_shift shift = estimate(cx, rng, &inputs->data, usual, target, d);
+    d->shift = shift.kind;
+    d->separability = shift.separability.mean;
+    d->low = shift.separability.low;
+    d->high = shift.separability.high;
+    d->residual = shift.residual.mean;
+    d->rows = dadl_row_count(dadl_target(whole));
+    d->labelled = dadl_target(whole)->x->size1;
+    d->column_count = dadl_width(whole, whole->sources);
+    d->moved = moved_columns(cx, &inputs->data, source, target);
     for (size_t i = 0; i < target.dense->size1; i++) {
         d->novel_share += novelty[i] > DADL_NOVEL;
     }

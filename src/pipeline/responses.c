@@ -104,6 +104,10 @@ const char *const *dadl_take_responses(dadl_context *cx, dadl_table *tables, siz
                                 : e;
         }
     }
+    if (known.count == 1) {
+        dadl_fail(cx, "%s: only one sample has a response, so there is nothing to learn; give more",
+                  tables->path);
+    }
     if (known.count > 0 && known.least == known.most) {
         dadl_fail(
             cx,
