@@ -1,4 +1,4 @@
-"""Adapt a classifier from labelled source domains to a target domain."""
+"""Adapt a classifier or a regressor from labelled source domains to a target domain."""
 
 from importlib.metadata import version
 
@@ -6,8 +6,9 @@ from ._advice import Comparison, Diagnosis, compare, diagnose
 from ._classifier import Classifier, load
 from ._coding import lasso, learn_dictionary, omp
 from ._library import DataWarning
+from ._regressor import Regressor
 from ._validation import Validation, explain, validate
 
 __version__ = version("dadl")
-__all__ = ["Classifier", "Comparison", "DataWarning", "Diagnosis", "Validation", "compare",
-           "diagnose", "explain", "lasso", "learn_dictionary", "load", "omp", "validate"]
+__all__ = ["Classifier", "Comparison", "DataWarning", "Diagnosis", "Regressor", "Validation",
+           "compare", "diagnose", "explain", "lasso", "learn_dictionary", "load", "omp", "validate"]

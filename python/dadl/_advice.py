@@ -13,10 +13,8 @@ from ctypes import POINTER
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from numpy.typing import NDArray
-
 from . import _library as c
-from ._labels import classes_of, own_labels
+from ._labels import classes_of, own_labels, own_numbers
 from ._options import CRITERION, READING, configure, count_of, setting_of
 from ._problem import Problem
 
@@ -40,6 +38,9 @@ class Standing(NamedTuple):
     average_precision: float
     recall_at_specificity: float
     brier: float
+    rmse: float
+    mae: float
+    r2: float
 
 
 @dataclass(repr=False)
@@ -63,11 +64,13 @@ class Comparison(list[Standing]):
     metric: str
 
     def __repr__(self) -> str:
-        lines = [f"{'method':14}" + (f"accuracy  95 % interval  balanced    AUC  gain in "
-                                     f"{self.metric} on {self.baseline}"
+        numbers = any(not math.isnan(s.rmse) for s in self)
+        heads = "    RMSE       MAE      R2" if numbers else "accuracy  95 % interval  balanced    AUC"
+        lines = [f"{'method':14}" + (f"{heads}  gain in {self.metric} on {self.baseline}"
                                      if self.folds else f"agreement with {self.baseline}")]
         for s in self:
-            figures = (f"{s.accuracy:8.3f}  {s.low:5.3f} - {s.high:5.3f}  "
+            figures = (f"{s.rmse:8.4g}  {s.mae:8.4g}  {s.r2:6.3f}  {s.gain:+.3g}" if numbers else
+                       f"{s.accuracy:8.3f}  {s.low:5.3f} - {s.high:5.3f}  "
                        f"{s.balanced_accuracy:8.3f}  {s.auc:5.3f}  {s.gain:+.3f}" if self.folds
                        else f"{s.agreement:9.3f}")
             lines.append(f"{s.method:14}{s.excuse or figures}")
@@ -112,6 +115,9 @@ class Diagnosis:
     adapted: list[Point] = field(default_factory=list)
     least_shares: dict[Any, float] = field(default_factory=dict)
     most_shares: dict[Any, float] = field(default_factory=dict)
+    source_mean: float = math.nan
+    mean: float = math.nan
+    unadapted_mean: float = math.nan
 
     def __repr__(self) -> str:
         lines = [f"shift: {self.shift}"]
@@ -120,6 +126,9 @@ class Diagnosis:
                          f"{self.high:.2f}), where 0.50 is chance")
         if not math.isnan(self.novel_share):
             lines.append(f"novel rows: {self.novel_share:.0%}")
+        if not math.isnan(self.mean):
+            lines.append(f"mean response: {self.source_mean:.4g} in the sources, about "
+                         f"{self.mean:.4g} in the target")
         lines += [f"share of {label!r}: {self.source_shares[label]:.2f} in the sources, "
                   f"{least:.2f} to {self.most_shares[label]:.2f} in the target"
                   for label, least in self.least_shares.items()]
@@ -136,27 +145,28 @@ def _read(struct: Any, names: Iterable[str]) -> dict[str, Any]:
             if name in names and kind in convert}
 
 
-def _posed(problem: Problem, options: dict[str, Any]) -> tuple[c.Handle, NDArray[Any]]:
-    """A handle with these options, and the problem's labels."""
-    labels = own_labels(problem, options.get("unlabelled"))
-    return configure(c.Handle(), options, problem), labels
+def _posed(problem: Problem, options: dict[str, Any], regression: bool) -> tuple[c.Handle, Any]:
+    """A handle with these options, and the problem's labels if it has classes."""
+    labels = (own_numbers if regression else own_labels)(problem, options.get("unlabelled"))
+    return configure(c.Handle.for_job(regression), options, problem), labels
 
 
 def compare(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: Any = None,
             target: Any = None, groups: Any = None, methods: Sequence[str] | None = None,
-            rows: int = 500, budget: float = 60, **parameters: Any) -> Comparison:
+            rows: int = 500, budget: float = 60, regression: bool = False,
+            **parameters: Any) -> Comparison:
     """Runs methods on the same folds of the target's labelled rows, and recommends one.
 
     If the target has no labels, each of several sources is left out in its place.
     The data is as for `Classifier.fit`.  A domain gives at most about `rows` labelled rows and as
     many others, and the call takes at most about `budget` seconds.  Parameters are those of
     `Classifier`.  A method's own is set in every method that has it or, written as in
-    ``sddl__atoms=4``, in one.
+    ``sddl__atoms=4``, in one.  With `regression`, y is a number to predict.
     """
     options = {name: parameters.pop(name)
                for name in ("shares", "random_state", *READING, *CRITERION) if name in parameters}
     problem = Problem(X, y, sample_domain, source, target, groups)
-    handle, _ = _posed(problem, options)
+    handle, _ = _posed(problem, options, regression)
     names = methods if methods is None or isinstance(methods, str) else ",".join(methods)
     settings = (f"{key.replace('__', '.')}={setting_of(v)}" for key, v in parameters.items())
     result = POINTER(c.Comparison)()
@@ -169,24 +179,26 @@ def compare(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: 
     for s in standings:
         found = {**c.figures_of(s.figures), **_read(s, Standing._fields),
                  "control": bool(s.traits & c.TRAIT_CONTROL), "score": s.score.contents.value}
-        comparison.append(Standing._make(found[name] for name in Standing._fields))
+        comparison.append(Standing._make(found.get(name, math.nan) for name in Standing._fields))
     return comparison
 
 
 def diagnose(X: Any = None, y: Any = None, sample_domain: Any = None, *, source: Any = None,
-             target: Any = None, groups: Any = None, **parameters: Any) -> Diagnosis:
+             target: Any = None, groups: Any = None, regression: bool = False,
+             **parameters: Any) -> Diagnosis:
     """How well the domains can be told apart, what moved, and the target's likely class shares.
 
-    The data is as for `Classifier.fit`, and the parameters are those of `Classifier`.
+    The data is as for `Classifier.fit`, and the parameters are those of `Classifier`.  With
+    `regression`, y is a number, and its mean is estimated in place of the shares.
     """
     problem = Problem(X, y, sample_domain, source, target, groups)
-    handle, labels = _posed(problem, parameters)
+    handle, labels = _posed(problem, parameters, regression)
     result = POINTER(c.Diagnosis)()
     handle.call("diagnose", *problem.frames_with_one_target(), ctypes.byref(result))
     found = result.contents
     diagnosis = Diagnosis(**_read(found, [f.name for f in fields(Diagnosis)]))
-    classes = classes_of(c.decoded(found.classes[:found.class_count]), labels)
-    for k, label in enumerate(classes.tolist()):
+    names = c.decoded(found.classes[:found.class_count])
+    for k, label in enumerate(classes_of(names, labels).tolist() if names else ()):
         diagnosis.source_shares[label] = found.source_shares[k]
         diagnosis.shares[label] = found.shares[k] if found.shares else math.nan
         diagnosis.least_shares[label] = found.least_shares[k]

@@ -12,14 +12,12 @@ from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from ._estimator import Estimator
+from ._estimator import ROUTED, Estimator
 from ._labels import classes_of, is_masked, marks_of, own_labels
 from ._library import TRAIT_SHARED_SPACE, Handle, catalogue, decoded
-from ._options import count_of
 from ._problem import Problem, domains_of, one_a_row
+from ._regressor import Regressor
 from ._tables import Coded, Frame, Table, is_number, text_of
-
-_ROUTED = {"sample_domain": True, "allow_source": True}
 
 
 def _has_shared_space(classifier: Classifier) -> bool:
@@ -75,10 +73,10 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
         If the scores are linear in the target's features.
     """
 
-    __metadata_request__predict = _ROUTED
-    __metadata_request__predict_proba = _ROUTED
-    __metadata_request__transform = _ROUTED
-    __metadata_request__score = {**_ROUTED, "sample_weight": True}
+    __metadata_request__predict = ROUTED
+    __metadata_request__predict_proba = ROUTED
+    __metadata_request__transform = ROUTED
+    __metadata_request__score = {**ROUTED, "sample_weight": True}
 
     def _read_answers(self, problem: Problem) -> NDArray[Any]:
         return own_labels(problem, self.unlabelled)
@@ -154,22 +152,6 @@ class Classifier(ClassifierMixin, TransformerMixin, Estimator):  # type: ignore[
             raise ValueError("y and classes_ mix numbers and texts; give them one type")
         return labels
 
-    def novelty(self, X: Any, sample_domain: Any = None) -> NDArray[np.float64]:
-        """For each row, from 0 to 1, how unlike every known class it is; above 0.5, doubt it."""
-        frame = self._frame(X, sample_domain)
-        found = np.empty(frame.rows)
-        self._handle.call("novelty", frame, found.ctypes)
-        return found
-
-    def suggest(self, X: Any, count: int, sample_domain: Any = None) -> NDArray[np.intp]:
-        """The positions of the rows whose labels would help most, best first."""
-        frame = self._frame(X, sample_domain)
-        rows, found = ctypes.POINTER(ctypes.c_size_t)(), ctypes.c_size_t()
-        with self._handle.lock:
-            self._handle.call("suggest_rows", frame, count_of("count", count), ctypes.byref(rows),
-                              ctypes.byref(found))
-            return np.array(rows[:found.value], np.intp)
-
     def _embed(self, frame: Frame, quiet: bool = False) -> NDArray[np.float64]:
         start, width = ctypes.POINTER(ctypes.c_double)(), ctypes.c_size_t()
         with self._handle.lock:
@@ -208,10 +190,10 @@ for _name in ("transform", "fit_transform", "get_feature_names_out"):
     setattr(Classifier, _name, available_if(_has_shared_space)(getattr(Classifier, _name)))
 
 
-def load(path: str | os.PathLike[str]) -> Classifier:
-    """The classifier in a model file, from Python, the command or the C library."""
+def load(path: str | os.PathLike[str]) -> Any:
+    """The Classifier or Regressor in a model file, from Python, the command or the C library."""
     handle = Handle()
     handle.call("load", os.fsencode(path))
-    classifier = Classifier(handle.model.method.decode())
-    classifier._adopt(handle, None)
-    return classifier
+    estimator = (Regressor if handle.model.response else Classifier)(handle.model.method.decode())
+    estimator._adopt(handle, None)
+    return estimator

@@ -16,9 +16,11 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from ._library import NOTE, Handle, LinearModel, catalogue, decoded
-from ._options import configure
+from ._options import configure, count_of
 from ._problem import Problem, domains_of
 from ._tables import Frame, Table, are_numbered, text_of
+
+ROUTED = {"sample_domain": True, "allow_source": True}
 
 Self = TypeVar("Self", bound="Estimator")
 
@@ -50,6 +52,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     # Under scikit-learn's metadata routing, as skada uses it, these come without asking.
     __metadata_request__fit = {"sample_domain": True, "target": True, "groups": True}
 
+    _regresses = False
     _own_parameters: tuple[str, ...] = ()  # the names of the method's that have been set
 
     def __init__(self, method: str = "bridge", *, shares: Mapping[Any, float] | str | None = None,
@@ -106,7 +109,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             _refuse_bypass(target)
         problem = Problem(X, y, sample_domain, source, target, groups)
         answers = self._read_answers(problem)
-        handle = configure(Handle(), self.get_params(), problem)
+        handle = configure(Handle.for_job(self._regresses), self.get_params(), problem)
         handle.call("fit_domains", *problem.frames())
         self._adopt(handle, answers)
         return self
@@ -118,7 +121,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Takes over a handle that has just been fitted or loaded."""
         model = handle.model
         self.notes_ = handle.messages(NOTE)
-        _, parameters = catalogue()[model.method.decode()]
+        _, parameters = catalogue(bool(model.response))[model.method.decode()]
         self.settings_ = dict(zip(parameters, decoded(model.settings[:len(parameters)])))
         target = model.domains[model.source_count].contents
         self.n_features_in_ = target.column_count
@@ -147,6 +150,22 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         configure(self._handle, {"missing": self.missing, "decimal": self.decimal})
         name = "X" if "X" not in self._domains else "the rows"  # a frame's name can pick a domain
         return Frame(name, table, domains=domains, **sides)
+
+    def novelty(self, X: Any, sample_domain: Any = None) -> NDArray[np.float64]:
+        """For each row, from 0 to 1, how unlike every labelled row it is; above 0.5, doubt it."""
+        frame = self._frame(X, sample_domain)
+        found = np.empty(frame.rows)
+        self._handle.call("novelty", frame, found.ctypes)
+        return found
+
+    def suggest(self, X: Any, count: int, sample_domain: Any = None) -> NDArray[np.intp]:
+        """The positions of the rows whose labels would help most, best first."""
+        frame = self._frame(X, sample_domain)
+        rows, found = ctypes.POINTER(ctypes.c_size_t)(), ctypes.c_size_t()
+        with self._handle.lock:
+            self._handle.call("suggest_rows", frame, count_of("count", count), ctypes.byref(rows),
+                              ctypes.byref(found))
+            return np.array(rows[:found.value], np.intp)
 
     def _linear(self) -> tuple[NDArray[np.float64], list[str] | None]:
         """The coefficients, with the intercepts last, and their features' names."""

@@ -75,6 +75,34 @@ def own_labels(problem: Problem, unlabelled: Any) -> NDArray[Any]:
     return labels
 
 
+def numbers_of(y: Coded, unlabelled: Any) -> NDArray[np.float64]:
+    """Responses, with NaN for a row that has none."""
+    marks = marks_of([] if unlabelled is None else unlabelled)
+    y = y.without(lambda value: text_of(value) in marks) if marks else y
+    if y.values.dtype.kind == "c":
+        raise ValueError("Complex data not supported: y")
+    try:
+        numbers: NDArray[np.float64] = np.append(y.values.astype(np.float64), np.nan)[y.codes]
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"Unknown label type: y must hold numbers ({error}); name a mark of rows "
+                         "without a response with unlabelled") from None
+    return numbers
+
+
+def own_numbers(problem: Problem, unlabelled: Any) -> None:
+    """Turns each domain's y into its responses.  A number marks gaps only in a target."""
+    words = [mark for mark in listed([] if unlabelled is None else unlabelled)
+             if not is_number(mark)]
+    for d in problem.domains:
+        if d.y is not None:
+            d.responses, d.y = numbers_of(d.y, unlabelled if d.is_target else words), None
+            if np.isinf(d.responses).any():
+                raise ValueError(f"Input y contains infinity in {d.place}; correct it")
+            if not problem.packed and not problem.targets and np.isnan(d.responses).any():
+                raise ValueError("Input y contains NaN; to learn from rows without responses, make "
+                                 "them the target with sample_domain")
+
+
 def _typed(texts: list[str]) -> NDArray[Any]:
     """Texts as numbers or truth values, if all are spelt so."""
     if texts == ["False", "True"]:

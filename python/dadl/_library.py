@@ -54,6 +54,7 @@ class ModelInfo(ctypes.Structure):
         ("domains", POINTER(POINTER(DomainInfo))),
         ("parts", c_void_p),
         ("target_count", c_size_t),
+        ("response", c_char_p),
     ]
 
 
@@ -167,6 +168,7 @@ class Diagnosis(ctypes.Structure):
         ("point_count", c_size_t),
         *_all(POINTER(Point), "given adapted"),
         *_all(POINTER(c_double), "least_shares most_shares"),
+        *_all(c_double, "source_mean mean unadapted_mean"),
     ]
 
 
@@ -192,11 +194,13 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result's type, then the argume
     "frame_add_sparse": (None, P, P, N, P, P, P),
     "frame_set_labels": (None, P, P),
     "frame_set_weights": (None, P, P),
+    "frame_set_responses": (None, P, P),
     "frame_set_groups": (None, P, P),
     "frame_set_domains": (None, P, P),
     "set_option": (c_int, P, c_char_p, c_char_p),
     "fit_domains": (c_int, P, P, N, P, N),
     "predict_frame": (c_int, P, P, P, P, P, P),
+    "predict_values": (c_int, P, P, P, P, P),
     "embed_frame": (c_int, P, P, N, P, P),
     "compare": (c_int, P, P, N, P, c_char_p, c_char_p, N, c_double, P),
     "diagnose": (c_int, P, P, N, P, P),
@@ -324,6 +328,14 @@ class Handle:
         if model is not None:
             self.shared().call("from_bytes", model, len(model), quiet=True)
 
+    @classmethod
+    def for_job(cls, regression: bool) -> Handle:
+        """A new one, to predict a number or a class."""
+        handle = cls()
+        if regression:
+            handle.set_option("response", "y")
+        return handle
+
     def shared(self) -> Handle:
         """Says that other threads may now reach the handle."""
         with _forking:
@@ -394,9 +406,9 @@ os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_c
 
 
 @lru_cache(maxsize=None)
-def catalogue() -> dict[str, tuple[int, list[str]]]:
+def catalogue(regression: bool = False) -> dict[str, tuple[int, list[str]]]:
     """Each method's traits, and the names of its parameters."""
-    handle = Handle()
+    handle = Handle.for_job(regression)
     methods = POINTER(POINTER(MethodInfo))()
     handle.call("list_methods", ctypes.byref(methods))
     return {

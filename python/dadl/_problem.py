@@ -58,6 +58,7 @@ class Domain:
     y: Coded | None
     weights: NDArray[np.float64] | None
     groups: Coded | None
+    responses: NDArray[np.float64] | None = None  # in place of y, in regression
 
     @classmethod
     def of(cls, name: str, place: str, is_target: bool, x: Any, y: Any = None, weights: Any = None,
@@ -162,7 +163,8 @@ class Problem:
         for d in self.domains:
             self._frames.append(Frame(
                 d.place, d.table, labels=d.y if d.y is not None and len(d.y.values) else None,
-                weights=d.weights, groups=d.groups, domains=domains_of(d.name, d.table.rows)))
+                responses=d.responses, weights=d.weights, groups=d.groups,
+                domains=domains_of(d.name, d.table.rows)))
         count = len(self.sources)
         sources, targets = ((ctypes.c_void_p * len(part))(*(f._as_parameter_ for f in part))
                             for part in (self._frames[:count], self._frames[count:]))

@@ -87,10 +87,8 @@ def validate(X: Any, y: Any, sample_domain: Any, *, groups: Any = None, labels: 
     rows = problem.sources[0]
     assert rows.y is not None
     domains = domains_of(sample_domain, rows.table.rows)
-    handle = c.Handle()
-    if regression:
-        handle.set_option("response", "y")
-    else:
+    handle = c.Handle.for_job(regression)
+    if not regression:
         if rows.y.values.dtype.kind == "f":  # repeated, lest they be taken for ids
             check_classification_targets(rows.y.values.repeat(3))
         if "unlabelled" not in parameters and has_minus_one(rows.y) and len(rows.y.values) > 2:
