@@ -36,7 +36,7 @@
 #include "adapt/correction.h"
 #include "adapt/priors.h"
 #include "adapt/self_training.h"
-#include "adapt/stacking.h"
+#include "adapt/stream.h"
 #include "core/labels.h"
 #include "core/limits.h"
 #include "core/text.h"
@@ -86,11 +86,13 @@ static const dadl_parameter parameters[] = {
     {"root", DADL_FLAG, "auto", 0, 0, NULL, "take square roots; true if no feature is negative"},
     {"without", DADL_CHOICE, "nothing", 0, 0, "nothing|linear|kernel|forest|atoms",
      "a learner to give no weight"},
+    {"tracked", DADL_INTEGER, "3", 1, 1000, NULL, "most atoms of a class that an update moves"},
     {0},
 };
 
 typedef struct {
     dadl_ensemble ensemble;
+    dadl_stream stream;
     dadl_correction correction;
     dadl_tf_idf words; /* for sparse rows */
 } state;
@@ -113,6 +115,7 @@ typedef struct {
     gsl_matrix *sizes;        /* of the classes, among all its rows */
 
     const gsl_matrix *sample, *ratios; /* some unlabelled rows, and what the pool says of them */
+    dadl_stream_start start;           /* the pool, as it was aligned with the target */
 } fitting;
 
 static dadl_source_learners fit_alone(dadl_context *cx, fitting *f, size_t source)
@@ -224,6 +227,11 @@ static void align(dadl_context *cx, fitting *f, dadl_source_learners source, dou
         source.numbers[DADL_ATOMS] = dadl_add_learner(cx, f->ensemble, moved);
     }
     dadl_add_members(cx, f->ensemble, target, &source, scaler, weight);
+    f->start = (dadl_stream_start){&f->pool,
+                                   {scaler, f->priors},
+                                   moved.atoms,
+                                   dadl_integer(cx, f->model, "tracked"),
+                                   dadl_real(cx, f->model, "caution")};
 }
 
 /* Labels can tell which of a few sources suits the target, so with labels those that have every
@@ -464,6 +472,8 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *whole, 
     set_bias(cx, &f);
     // [/bridge-steps]
     report(cx, &f, dadl_target(whole));
+    s->stream = dadl_begin_stream(cx, rng, &f.start);
+    model->updatable = s->stream.tracker.count > 0;
     if (!model->sparse) {
         s->correction =
             dadl_find_correction(cx, whole, &f.target, f.ensemble, dadl_flag(cx, model, "root"));
@@ -474,7 +484,34 @@ static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domai
                          const gsl_matrix *x)
 {
     const state *s = model->state;
-    return dadl_ensemble_logits(cx, &s->ensemble, domain, rooted(cx, model, x));
+    return dadl_stream_logits(cx, &s->stream, &s->ensemble, domain, rooted(cx, model, x));
+}
+
+static void update(dadl_context *cx, dadl_model *model, const dadl_domain *batch,
+                   const size_t *places, size_t former, gsl_rng *rng)
+{
+    (void)former;
+    state *s = model->state;
+    dadl_domain some = dadl_thinned_domain(cx, rng, batch, SAMPLE);
+    if (model->sparse) {
+        some = (dadl_domain){dadl_tf_idf_features(cx, &s->words, some.sparse_x), some.y,
+                             dadl_tf_idf_features(cx, &s->words, some.sparse_unlabelled)};
+    }
+    some.x = rooted(cx, model, some.x);
+    some.unlabelled = rooted(cx, model, some.unlabelled);
+    dadl_follow(cx, rng, &s->stream, &s->ensemble, &some, places, model->classes);
+    dadl_record_detail(cx, model, "atoms", dadl_stream_atoms(cx, &s->stream));
+}
+
+static const gsl_matrix *undrifted(dadl_context *cx, const dadl_model *model, size_t domain,
+                                   const gsl_matrix *x)
+{
+    const state *s = model->state;
+    const gsl_matrix *z =
+        dadl_undrifted(cx, &s->stream, &s->ensemble, domain, rooted(cx, model, x));
+    return z && dadl_flag(cx, model, "root") ? dadl_unpreprocessed(cx, "sqrt", NULL, z, x, NULL)
+           : z                               ? z
+                                             : x;
 }
 
 static gsl_matrix *correct(dadl_context *cx, const dadl_model *model, size_t domain,
@@ -482,7 +519,7 @@ static gsl_matrix *correct(dadl_context *cx, const dadl_model *model, size_t dom
 {
     const state *s = model->state;
     dadl_require_map(cx, s->correction.reference);
-    return dadl_corrected_rows(cx, &s->correction, domain, x);
+    return dadl_corrected_rows(cx, &s->correction, domain, undrifted(cx, model, domain, x));
 }
 
 /* Without a correction, the shared space is that of the log-likelihood ratios. */
@@ -490,6 +527,7 @@ static gsl_matrix *embed(dadl_context *cx, const dadl_model *model, size_t domai
                          const gsl_matrix *x)
 {
     const state *s = model->state;
+    x = undrifted(cx, model, domain, x);
     return s->correction.reference
                ? dadl_corrected_coordinates(cx, &s->correction, domain, x)
                : dadl_ensemble_embed(cx, &s->ensemble, domain, rooted(cx, model, x));
@@ -513,7 +551,7 @@ static gsl_matrix *score_sparse(dadl_context *cx, const dadl_model *model, size_
 static void archive(const dadl_archive *a, dadl_model *model)
 {
     state *s = model->state;
-    dadl_archive_ensemble(a, &s->ensemble, model->sources + 1, model->classes);
+    dadl_archive_stream(a, &s->stream, &s->ensemble, model->sources + 1, model->classes);
     dadl_archive_correction(a, &s->correction, model->sources, model->classes);
     if (model->sparse) {
         dadl_archive_tf_idf(a, &s->words);
@@ -535,4 +573,5 @@ const dadl_method dadl_method_bridge = {
     .correct = correct,
     .fit_sparse = fit_sparse,
     .score_sparse = score_sparse,
+    .update = update,
 };

@@ -437,7 +437,7 @@ dadl_model *dadl_updated(dadl_context *cx, const dadl_model *model, const dadl_d
     next->traces = dadl_bundle_new(cx);
     next->details = dadl_bundle_new(cx);
     next->classes = classes;
-    next->shares = NULL;
+    next->shares = next->share_estimate = NULL;
     require_width(cx, model, model->sources, dadl_rowset_width(dadl_labelled_rows(batch)));
     dadl_domain rows = changed(cx, model, *batch, in_form);
     rows = changed(cx, model, without_outliers(cx, next, &rows), prepared_rows);
