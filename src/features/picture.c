@@ -1,5 +1,5 @@
-/* Every filter here is separable, so it is a pair of small matrices: picture <- down picture
- * across'. */
+/* Every filter here but turning is separable, so it is a pair of small matrices: picture <- down
+ * picture across'. */
 #include "features/picture.h"
 
 #include "core/labels.h"
@@ -30,6 +30,33 @@ void dadl_transpose_pictures(dadl_context *cx, gsl_matrix *x, size_t width)
         dadl_assign(cx, &after, dadl_transpose(cx, &before));
         dadl_leave(cx, mark);
     }
+}
+
+void dadl_turn(dadl_context *cx, gsl_matrix *x, size_t width, double degrees)
+{
+    const size_t height = height_of(cx, x, width);
+    const double cosine = cos(degrees * M_PI / 180);
+    const double sine = sin(degrees * M_PI / 180);
+    const double middle[] = {((double)width - 1) / 2, ((double)height - 1) / 2};
+    const dadl_mark mark = dadl_enter(cx);
+    const gsl_matrix *before = dadl_copy(cx, x);
+    for (size_t p = 0; p < x->size2; p++) {
+        const size_t line = p / width;
+        const double right = (double)(p % width) - middle[0];
+        const double down = (double)line - middle[1];
+        const double a = fmin(fmax(middle[0] + cosine * right - sine * down, 0), 2 * middle[0]);
+        const double b = fmin(fmax(middle[1] + sine * right + cosine * down, 0), 2 * middle[1]);
+        const size_t across = (size_t)ceil(a) - (size_t)a;
+        const size_t below = ((size_t)ceil(b) - (size_t)b) * width;
+        const double s = a - floor(a);
+        const double t = b - floor(b);
+        for (size_t i = 0; i < x->size1; i++) {
+            const double *v = dadl_row(before, i) + (size_t)b * width + (size_t)a;
+            DADL_AT(x, i, p) = (1 - t) * ((1 - s) * v[0] + s * v[across]) +
+                               t * ((1 - s) * v[below] + s * v[below + across]);
+        }
+    }
+    dadl_leave(cx, mark);
 }
 
 static void filter(dadl_context *cx, gsl_matrix *x, const gsl_matrix *down,

@@ -13,6 +13,9 @@ void dadl_shrink(dadl_context *cx, gsl_matrix *x, size_t width, double factor);
 void dadl_blur(dadl_context *cx, gsl_matrix *x, size_t width, double sigma);
 void dadl_motion_blur(dadl_context *cx, gsl_matrix *x, size_t width, double length);
 
+/* Turns each about its centre, anticlockwise, by bilinear interpolation. */
+void dadl_turn(dadl_context *cx, gsl_matrix *x, size_t width, double degrees);
+
 /* Histogram equalisation: each value becomes its rank within its row, from 0 to 1. */
 void dadl_equalize(dadl_context *cx, gsl_matrix *x);
 

@@ -160,6 +160,9 @@ static int transform(dadl_context *cx, lua_State *lua)
     if (dadl_number_field(lua, 2, "local") > 0) {
         dadl_normalise_locally(cx, x, width);
     }
+    if ((amount = dadl_number_field(lua, 2, "turn")) > 0) {
+        dadl_turn(cx, x, width, amount);
+    }
     if ((amount = dadl_number_field(lua, 2, "shrink")) > 0) {
         dadl_shrink(cx, x, width, amount);
     }

@@ -92,7 +92,10 @@ dadl_trial dadl_gather_trial(dadl_context *cx, const dadl_split_rows *split)
 {
     dadl_trial trial = split->trial;
     dadl_domain *domains = DADL_NEW(cx, dadl_domain, trial.problem.sources + 1);
+    const size_t **truths = DADL_NEW(cx, const size_t *, trial.problem.sources + 1);
+    trial.truths = truths;
     for (size_t d = 0; d <= trial.problem.sources; d++) {
+        truths[d] = split->unlabelled[d]->labels;
         domains[d] = gather(cx, split->labelled[d]);
         domains[d].unlabelled = gather(cx, split->unlabelled[d]).x;
     }

@@ -20,7 +20,7 @@ typedef struct {
     const char *const *words;
     size_t axis_count, word_count;
     bool calibrate;
-    const char *path, *scorer;
+    const char *path, *scorer, *follow;
     char error[DADL_MESSAGE_SIZE];
 } job;
 
@@ -116,6 +116,7 @@ static void to_job(dadl_context *cx, lua_State *lua, int memo, job *j)
     if (dadl_text_field(lua, -1, "name")) {
         j->settings = to_model(cx, lua);
         j->scorer = dadl_text_field(lua, -1, "scorer");
+        j->follow = dadl_text_field(lua, -1, "follow");
         lua_getfield(lua, -1, "search");
         to_axes(cx, lua, j);
         lua_pop(lua, 1);
@@ -133,6 +134,7 @@ static void run_job(dadl_context *cx, void *argument)
     trial.words = j->words;
     trial.word_count = j->word_count;
     trial.calibrate = j->calibrate;
+    trial.follow = j->follow;
     const char *result = dadl_run_trial(cx, j->settings, j->probe, &trial);
     dadl_store_trial(cx, j->path, result);
 }

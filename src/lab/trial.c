@@ -21,27 +21,39 @@ static dadl_table table_of(const dadl_trial *trial, size_t domain, const gsl_mat
 }
 
 /* The classes are named by their numbers, so that those of no training row keep their places. */
-static dadl_inputs inputs_of(dadl_context *cx, const dadl_trial *trial)
+static const char **class_names(dadl_context *cx, size_t classes)
 {
-    const dadl_problem *raw = &trial->problem;
-    const char **names = DADL_NEW(cx, const char *, raw->classes);
-    for (size_t c = 0; c < raw->classes; c++) {
+    const char **names = DADL_NEW(cx, const char *, classes);
+    for (size_t c = 0; c < classes; c++) {
         names[c] = dadl_format(cx, "%zu", c);
     }
+    return names;
+}
+
+dadl_table dadl_trial_table(dadl_context *cx, const dadl_trial *trial, size_t domain)
+{
+    const dadl_domain *d = &trial->problem.domains[domain];
+    const char **names = class_names(cx, trial->problem.classes);
+    dadl_table table = table_of(trial, domain, d->unlabelled->size1 ? dadl_all_rows(cx, d) : d->x);
+    table.labels = DADL_NEW(cx, const char *, dadl_row_count(d));
+    double *values = d->values ? DADL_NEW(cx, double, dadl_row_count(d)) : NULL;
+    for (size_t i = 0; i < dadl_row_count(d); i++) {
+        table.labels[i] = i < d->x->size1 ? names[d->y[i]] : "";
+        if (values) {
+            values[i] = i < d->x->size1 ? d->values[i] : NAN;
+        }
+    }
+    table.values = values;
+    return table;
+}
+
+dadl_inputs dadl_trial_inputs(dadl_context *cx, const dadl_trial *trial)
+{
+    const dadl_problem *raw = &trial->problem;
+    const char **names = class_names(cx, raw->classes);
     dadl_table *tables = DADL_NEW(cx, dadl_table, raw->sources + 1);
     for (size_t d = 0; d <= raw->sources; d++) {
-        const dadl_domain *domain = &raw->domains[d];
-        tables[d] =
-            table_of(trial, d, domain->unlabelled->size1 ? dadl_all_rows(cx, domain) : domain->x);
-        tables[d].labels = DADL_NEW(cx, const char *, dadl_row_count(domain));
-        double *values = domain->values ? DADL_NEW(cx, double, dadl_row_count(domain)) : NULL;
-        for (size_t i = 0; i < dadl_row_count(domain); i++) {
-            tables[d].labels[i] = i < domain->x->size1 ? names[domain->y[i]] : "";
-            if (values) {
-                values[i] = i < domain->x->size1 ? domain->values[i] : NAN;
-            }
-        }
-        tables[d].values = values;
+        tables[d] = dadl_trial_table(cx, trial, d);
     }
     const dadl_given given = {tables, raw->sources, 1, &(dadl_vocabulary){names, raw->classes}};
     dadl_inputs inputs = dadl_prepare_inputs(
@@ -71,7 +83,7 @@ static dadl_trial as_encoded(dadl_context *cx, const dadl_trial *trial, const da
 
 dadl_trial dadl_encode_trial(dadl_context *cx, const dadl_trial *trial)
 {
-    const dadl_inputs inputs = inputs_of(cx, trial);
+    const dadl_inputs inputs = dadl_trial_inputs(cx, trial);
     return as_encoded(cx, trial, &inputs);
 }
 
@@ -104,14 +116,19 @@ static void put_note(dadl_context *cx, dadl_bundle *result, const dadl_message *
     }
 }
 
-static void collect_records(dadl_context *cx, const dadl_fitted *fitted, const dadl_trial *trial,
-                            dadl_bundle *result)
+static void collect_settings(dadl_context *cx, const dadl_model *model, dadl_bundle *result)
 {
-    const dadl_model *model = fitted->adapted->model;
     const dadl_parameter *p = NULL;
     for (size_t i = 0; (p = dadl_parameter_at(model->method, i)); i++) {
         dadl_put_text(cx, result, dadl_format(cx, "set_%s", p->name), model->settings[i]);
     }
+}
+
+static void collect_records(dadl_context *cx, const dadl_fitted *fitted, const dadl_trial *trial,
+                            dadl_bundle *result)
+{
+    const dadl_model *model = fitted->adapted->model;
+    collect_settings(cx, model, result);
     for (size_t k = 0; k < fitted->messages->count; k++) {
         put_note(cx, result, fitted->messages->messages[k]);
     }
@@ -253,9 +270,18 @@ const char *dadl_run_trial(dadl_context *cx, dadl_model *settings, dadl_probe *p
                            const dadl_trial *trial)
 {
     dadl_bundle *result = dadl_bundle_new(cx);
+    if (trial->follow) {
+        const double started = cpu_seconds();
+        const dadl_recipe recipe = {settings, trial->axes, trial->axis_count, trial->seed,
+                                    .scorer = dadl_scorer_named(cx, trial->scorer)};
+        const dadl_fitted first = dadl_run_stream(cx, &recipe, trial, result);
+        dadl_put_text(cx, result, "seconds", dadl_format(cx, "%.4f", cpu_seconds() - started));
+        collect_settings(cx, first.adapted->model, result);
+        return as_lua(cx, result);
+    }
     dadl_log *said = dadl_log_new(cx);
     dadl_log *outer = dadl_listen(cx, said);
-    dadl_inputs inputs = inputs_of(cx, trial);
+    dadl_inputs inputs = dadl_trial_inputs(cx, trial);
     inputs.data.problem.reversible = probe == dadl_probe_correction;
     dadl_listen(cx, outer);
     for (size_t k = 0; k < said->count; k++) {

@@ -20,6 +20,10 @@ typedef struct {
     double spread;           /* in regression, the unit of `error`: the whole target's deviation */
     bool calibrate;          /* whether to judge the model's probabilities or intervals */
     const dadl_encoder *encoder; /* for a probe: what made its rows */
+
+    /* In a stream, the problem's domains are the source and then the batches. */
+    const char *follow;          /* how a method follows it: see docs/specs.md; else NULL */
+    const size_t *const *truths; /* of each domain's unlabelled rows, like `unlabelled_truth` */
 } dadl_trial;
 
 /* Adds named matrices to a result.  The model is NULL in a spec that has no methods. */
@@ -29,6 +33,16 @@ typedef void dadl_probe(dadl_context *cx, const dadl_model *model, const dadl_tr
 #define PROBE(name) dadl_probe dadl_probe_##name;
 #include "lab/probes.def"
 #undef PROBE
+
+/* For stream.c: a domain's rows, labelled ones first, with their labels; all the domains, encoded.
+ */
+dadl_table dadl_trial_table(dadl_context *cx, const dadl_trial *trial, size_t domain);
+dadl_inputs dadl_trial_inputs(dadl_context *cx, const dadl_trial *trial);
+
+/* Fits a model to a stream's source, follows its batches, and adds their accuracies to a result.
+ * Returns the first fit. */
+dadl_fitted dadl_run_stream(dadl_context *cx, const dadl_recipe *recipe, const dadl_trial *trial,
+                            dadl_bundle *result);
 
 /* The trial with finite numbers for rows, as the pipeline makes them for a method.  As for a user,
  * the values that fill gaps and the lists of categories come from the rows of the problem. */

@@ -133,9 +133,11 @@ end
 
 local function transformed(domain, steps, seed)
   local spatial = steps.shrink or steps.blur or steps.motion or steps["local"] or steps.transpose
+    or steps.turn
   if spatial and (not domain.width or domain.width * domain.height ~= domain.columns) then
-    util.fail("%s: blurring, shrinking, transposing and local normalisation need grey images; "
-      .. "give the domain a `shape` that matches its %d features", domain.name, domain.columns)
+    util.fail("%s: blurring, shrinking, turning, transposing and local normalisation need grey "
+      .. "images; give the domain a `shape` that matches its %d features", domain.name,
+      domain.columns)
   elseif domain.kinds and (spatial or steps.noise or steps.missing or steps.equalize) then
     util.fail("%s: has gaps or categories, so it can be degraded only by `scramble` and "
       .. "`shuffle_labels`", domain.name)

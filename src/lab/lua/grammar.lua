@@ -36,6 +36,8 @@ local part = keys("Keys of a spec", {
     sources.]] },
   { "pairs", s.whole(1, 10000), [[In place of `tasks`: up to this many ordered pairs of domains,
     drawn among those where the source has the classes of over 70 % of the target's rows.]] },
+  { "stream", s.list(s.text), [[In place of `tasks`: a source, and then the batches of a
+    [stream](update.md#streams-in-specs) in their order.]] },
   { "sets", s.list(later "set"), "In place of `dataset`: the [sets](#keys-of-a-set) of a suite." },
   { "baseline", s.text, "The method against which a suite measures gain and harm." },
   { "peers", s.list(s.text), [[The methods among which a suite finds the best rival. The default
@@ -85,6 +87,8 @@ grammar.entry = keys("Keys of an entry", {
     [searched](fitting.md#choosing-parameters) in each trial without test labels.]] },
   { "scorer", s.text, [[What that search goes by, with no need of target labels: `reverse`,
     `weighted`, `agreement` or `density`.]] },
+  { "follow", s.one_of("update", "frozen", "refit", "self-training"), [[How it follows a `stream`:
+    `"update"`, `"frozen"`, `"refit"` with the source, or `"self-training"` on its own answers.]] },
   { "unlabelled", s.flag, "`false` withholds all unlabelled rows, from preprocessing too." },
   { "shuffle_source", s.flag, [[`true` shuffles the sources' labels for this entry alone. What it
     still gains does not come from those labels.]] },
@@ -122,8 +126,9 @@ grammar.split = s.record(keys("Keys of a split", {
 }))
 
 grammar.steps = s.record(keys("Steps that degrade", {
-  { "shrink", s.number(1, 1000), [[Lowers an image's resolution by this factor, then enlarges it
-    again. The steps run in the order of this table.]] },
+  { "turn", s.number(0, 360), [[Turns an image anticlockwise by this many degrees. The steps run in
+    the order of this table.]] },
+  { "shrink", s.number(1, 1000), "Lowers an image's resolution by this factor, then enlarges it." },
   { "blur", s.number(0, 1000), "Gaussian blur of an image; the standard deviation in pixels." },
   { "motion", s.number(0, 1000), "Horizontal motion blur of an image; the length in pixels." },
   { "noise", s.number(0, 10), [[Gaussian noise; the standard deviation as a share of the domain's
@@ -147,6 +152,7 @@ grammar.set = s.record(keys("Keys of a set", {
     data set's name.]] },
   { "tasks", part.tasks, "As in a spec." },
   { "pairs", part.pairs, "As in a spec. The default is the spec's `pairs`, or 3." },
+  { "stream", part.stream, "As in a spec." },
   { "among", s.list(s.text), "The domains from which pairs are drawn. The default is all." },
   { "split", part.split, "Keys that replace those of the spec's `split`." },
   { "group", s.name, "The sets with one group are also summarised by themselves." },

@@ -40,7 +40,7 @@ local function lay_out_part(part, jobs)
         local cell = util.merge(where, { method = method.label, entry = method, jobs = {} })
         local calibrate = scores.need_probabilities(part) and method.calibrate ~= false
         local recipe = util.digest(environment, method.code, method.settings, method.search,
-          probe_codes[part.probe], part.probe_words, calibrate, method.scorer)
+          probe_codes[part.probe], part.probe_words, calibrate, method.scorer, method.follow)
         for trial, s in ipairs(drawn) do
           s = split.for_method(s, method)
           cell.jobs[trial] = { cell = cell, trial = trial, split = s, method = method,

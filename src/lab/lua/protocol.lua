@@ -104,6 +104,7 @@ local function settings(cells)
       table.concat(axis, ", "))
   end
   phrases[#phrases + 1] = entry.scorer and "by the scorer " .. entry.scorer
+  phrases[#phrases + 1] = entry.follow and "follow = " .. entry.follow
   phrases[#phrases + 1] = entry.unlabelled == false and "no unlabelled rows" or nil
   phrases[#phrases + 1] = entry.shuffle_source and "the source's labels shuffled" or nil
   phrases[#phrases + 1] = entry.true_shares and "told the target's true class shares" or nil

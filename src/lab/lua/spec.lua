@@ -89,7 +89,7 @@ local function check_split(set, split)
   end
   for _, task in ipairs(set.tasks or {}) do
     for i, domain in ipairs(task.domains) do
-      local role = i == #task.domains and "target" or "source"
+      local role = tasks.role(task, i)
       if type(split[role]) == "table" and not split[role][domain] then
         util.fail("'split.%s' gives no number for %s; add one", role, domain)
       end
@@ -115,7 +115,11 @@ local function read_set(spec, raw, name)
   local set = { name = name, dataset = read_dataset(spec, raw.dataset), group = raw.group,
     split = name and raw.split, among = raw.among,
     pairs = not raw.tasks and (raw.pairs or PAIRS) or nil }
-  if raw.tasks then
+  if raw.stream and (raw.tasks or raw.pairs) then
+    util.fail("'stream' replaces 'tasks' and 'pairs'; remove it or them")
+  elseif raw.stream then
+    set.tasks, set.pairs = { tasks.stream(raw.stream, set) }, nil
+  elseif raw.tasks then
     set.tasks = util.map(raw.tasks, function(text) return tasks.parse(text, set) end)
     require_distinct(set.tasks, "name", "task", "remove one")
   end
@@ -154,8 +158,24 @@ local function check_labels(part)
   end
 end
 
+-- Each entry says how it follows a stream, and only there.
+local function check_streams(part)
+  for _, set in ipairs(part.sets) do
+    local stream, split = set.tasks and set.tasks[1].stream, util.merge(part.split, set.split)
+    for _, method in ipairs(part.methods) do
+      if stream and not (method.follow and method.name) or method.follow and not stream then
+        util.fail("'%s': in a `stream`, and only there, an entry has a method's name and `follow`",
+          method.label)
+      end
+    end
+    if stream and (split.holdout or split.fixed or part.probe or part.degrade.test) then
+      util.fail("a `stream` takes no 'split.holdout', 'split.fixed', 'degrade.test' or 'probe'")
+    end
+  end
+end
+
 local function expand(spec, raw)
-  local given = { dataset = raw.dataset or raw.sets, tasks = raw.tasks or raw.pairs or raw.sets,
+  local given = { dataset = raw.dataset or raw.sets, tasks = raw.tasks or raw.pairs or raw.sets or raw.stream,
     methods = raw.methods or raw.probe }
   for _, key in ipairs { "dataset", "tasks", "methods" } do
     if not given[key] then
@@ -178,6 +198,7 @@ local function expand(spec, raw)
   end)
   require_distinct(part.methods, "label", "method", 'tell them apart with `as = "another-name"`')
   check_labels(part)
+  check_streams(part)
   if type(part.probe) == "table" then
     part.probe, part.probe_words = part.probe[1], { table.unpack(part.probe, 2) }
   end
@@ -203,7 +224,7 @@ end
 local function fits_of(keys)
   local count = 0
   for _, set in ipairs(keys.sets or { keys }) do
-    count = count + (set.tasks and #set.tasks or set.pairs or keys.pairs or PAIRS)
+    count = count + (set.stream and #set.stream or set.tasks and #set.tasks or set.pairs or keys.pairs or PAIRS)
   end
   for _, axis in ipairs(sweep.axes(keys.sweep)) do
     count = count * #axis.values

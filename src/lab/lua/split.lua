@@ -281,12 +281,16 @@ function split.draw(part, variant, task, trial)
     return published_rows(part, task, trial, field, domain)
   end
   local domains = util.map(task.domains, function(name, i)
-    local role = i == #task.domains and "target" or "source"
-    local domain = dataset.degrade(set.open(name, trial), variant.degrade[role], part.seed)
+    local steps = variant.degrade[tasks.role(task, i)]
+    local domain = dataset.degrade(set.open(name, trial), steps, part.seed)
     return capped(domain, sizes.rows, seed("rows of " .. name))
   end)
   local choose, classes = selector(domains)
   local target = table.remove(domains)
+  local batches = {} -- of a stream, before its last
+  while task.stream and domains[2] do
+    table.insert(batches, table.remove(domains, 2))
+  end
   local taught = hide_classes(domains, target, sizes.unseen, seed("unseen"))
   local s = { classes = #classes, names = classes, seed = seed("fit"), width = target.width,
     height = target.height, notes = {}, source_test = choose(domains[1], domains[1].test or {}),
@@ -299,6 +303,11 @@ function split.draw(part, variant, task, trial)
     end
     s[i] = { labelled = choose(domain, rows),
       unlabelled = choose(domain, without(domain.train, rows)) }
+  end
+  for _, batch in ipairs(batches) do
+    local labelled, unlabelled = divide_target(batch, sizes,
+      function(purpose) return seed(purpose .. " of " .. batch.name) end, nil, taught, s.notes)
+    s[#s + 1] = { labelled = choose(batch, labelled), unlabelled = choose(batch, unlabelled) }
   end
   local labelled, unlabelled, test = divide_target(target, sizes, seed, fixed, taught, s.notes)
   local view = test_view(target, test, variant.degrade.test, part.seed)

@@ -14,6 +14,22 @@ local function task_of(domains, set)
   return { name = set.name and set.name .. ":" .. name or name, domains = domains, set = set.name }
 end
 
+local function check_names(domains, set)
+  for _, name in ipairs(set.dataset.domains and domains or {}) do
+    schema.known("domain", name, util.map(util.keys(set.dataset.domains), tostring))
+  end
+end
+
+-- A stream's domains are its source and then its batches.  It is named after the first and the last.
+function tasks.stream(domains, set)
+  if #domains < 2 then
+    util.fail("'stream' needs a source and at least one batch")
+  end
+  check_names(domains, set)
+  return util.merge(task_of({ domains[1], domains[#domains] }, set),
+    { domains = domains, stream = true })
+end
+
 function tasks.parse(text, set)
   local sources, target = text:match("^%s*(.-)%s*%->%s*(.-)%s*$")
   if not sources then
@@ -24,9 +40,7 @@ function tasks.parse(text, set)
     table.insert(domains, name)
   end
   table.insert(domains, target)
-  for _, name in ipairs(set.dataset.domains and domains or {}) do
-    schema.known("domain", name, util.map(util.keys(set.dataset.domains), tostring))
-  end
+  check_names(domains, set)
   return task_of(domains, set)
 end
 
@@ -71,6 +85,10 @@ function tasks.settle(part)
   for _, set in ipairs(part.sets) do
     util.append(part.tasks, set.name and util.at("set " .. set.name, settle, set) or settle(set))
   end
+end
+
+function tasks.role(task, place)
+  return (place == #task.domains or task.stream and place > 1) and "target" or "source"
 end
 
 function tasks.set_of(part, task)
