@@ -5,13 +5,15 @@
  *     code      K            the row's probability of each atom, once those have moved
  *     movement  K x columns  an atom's mean row in the target, less that in the source
  *
- * A change of class priors changes the codes and not the movement, so it is kept.  The steps:
+ * A change of class priors changes the codes and not the movement, so it is kept.  The `misfit` of
+ * some rows is how far their means under the unmoved atoms are from the source's, over what
+ * sampling explains.  The steps:
  *
- *     1. Measure how far the rows of the unmoved atoms differ between the domains, beside what
- *        sampling explains.  That gives the `reality` of the shift, from 0 to 1.
+ *     1. Find the misfit of the rows as they are.  That says how real the shift is, from 0 to 1.
  *     2. Align the columns, under the priors of the classes that the rows are believed to have.
  *     3. Move the atoms, with each row confined to its likeliest class.
- *     4. Take the movement in all columns, times that reality.
+ *     4. Take each class's movement as far as the shift is real, and each atom's own as far as the
+ *        misfit of the aligned rows is too.  Otherwise that would only add noise.
  *
  * Symphony corrects cells in this way, by clusters that have no classes.
  *
@@ -30,19 +32,21 @@
 enum {
     ROWS = 5000, /* of a domain that the map is learned from; more give more atoms, and cost time */
     STEPS = 3,   /* of moving the atoms; with the classes given, more change little */
+    ROUNDS = 4,  /* of aligning by the atoms' priors, which settle that soon where they can */
     AXES = 30,   /* as many as a plot of neighbours is usually made from */
     SAMPLE = 500, /* rows of each side that give them */
 };
 
-/* Reality rises from 0 to 1 as the ratio of step 1 goes from here to one more.  On the field
- * suite's open sets, two halves of one domain give about 1.2, and two domains 2 to 160. */
+/* Reality rises from 0 to 1 as a misfit goes from here to one more.  On the field suite's open
+ * sets, two halves of one domain give about 1.2, and two domains 2 to 160. */
 static const double CHANCE = 1.25;
 
 typedef struct {
     dadl_domain source; /* the sources together, scaled */
     dadl_moments moments;
+    const gsl_matrix *rows; /* the target's, not scaled */
     dadl_atoms atoms;
-    const gsl_matrix *rows;
+    const gsl_matrix *codes; /* the source's */
 } finding;
 
 /* Each atom's mean row, its weight, and that mean's variance for rows of variance 1. */
@@ -65,27 +69,72 @@ static coded coded_means(dadl_context *cx, const gsl_matrix *codes, const gsl_ma
     return m;
 }
 
-static double reality_of(dadl_context *cx, const dadl_atoms *atoms, const gsl_matrix *source,
-                         const gsl_matrix *codes, const gsl_matrix *target)
+static double misfit(dadl_context *cx, const finding *f, const gsl_matrix *scaler)
 {
-    const coded s = coded_means(cx, codes, source);
-    const coded t = coded_means(cx, dadl_atom_codes(cx, atoms, target), target);
+    const dadl_mark mark = dadl_enter(cx);
+    const gsl_matrix *z = dadl_scaled(cx, scaler, f->rows);
+    const coded s = coded_means(cx, f->codes, f->source.x);
+    const coded t = coded_means(cx, dadl_atom_codes(cx, &f->atoms, z), z);
     const gsl_matrix *gaps = dadl_difference(cx, t.means, s.means);
-    double scatter = dadl_norm2(source);
+    double scatter = dadl_norm2(f->source.x);
     double found = 0;
     double expected = 0;
-    for (size_t k = 0; k < atoms->count; k++) {
+    for (size_t k = 0; k < f->atoms.count; k++) {
         scatter -= s.sizes[k] * dadl_norm2(dadl_rows(cx, s.means, k, 1));
         found += t.sizes[k] * dadl_norm2(dadl_rows(cx, gaps, k, 1));
         expected += t.sizes[k] * (s.noise[k] + t.noise[k]);
     }
-    expected *= fmax(scatter / (double)source->size1, 1e-9);
-    return fmin(fmax(found / expected - CHANCE, 0), 1);
+    dadl_leave(cx, mark);
+    return found / (expected * fmax(scatter / (double)f->source.x->size1, 1e-9));
 }
 
-/* Confines each row's code to the atoms of its class, if that has any. */
-static void confine(dadl_context *cx, const dadl_atoms *atoms, const size_t *y, gsl_matrix *codes)
+static double reality_of(double ratio)
 {
+    return fmin(fmax(ratio - CHANCE, 0), 1);
+}
+
+/* The atoms, with their counts in proportion to these sizes of the classes, and one row more. */
+static dadl_atoms reweighted(dadl_context *cx, const finding *f, dadl_atoms atoms,
+                             const gsl_matrix *sizes)
+{
+    gsl_matrix *counts = dadl_copy(cx, atoms.counts);
+    for (size_t k = 0; k < atoms.count; k++) {
+        const size_t c = atoms.classes[k];
+        counts->data[k] *= (sizes->data[c] + 1) / f->moments.counts->data[c];
+    }
+    atoms.counts = counts;
+    return atoms;
+}
+
+/* Step 2, where the priors are not stated.  Wrong ones leave a misfit that the atoms' own estimate
+ * can remove.  But that estimate goes astray under a shift that is no map by column, so it counts
+ * only if it leaves little.  Returns the misfit of the scaler that it settles on. */
+static double realign(dadl_context *cx, const finding *f, const gsl_matrix *sizes, double before,
+                      const gsl_matrix **scaler)
+{
+    const gsl_matrix *other = *scaler;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        const dadl_mark mark = dadl_enter(cx);
+        const dadl_atoms atoms = reweighted(cx, f, f->atoms, sizes);
+        const gsl_matrix *z = dadl_scaled(cx, other, f->rows);
+        gsl_matrix *found = dadl_mean_row(cx, dadl_atom_probabilities(cx, &atoms, sizes->size2, z));
+        dadl_scale(found, (double)z->size1);
+        sizes = dadl_keep(cx, mark, found);
+        other = dadl_aligned_scaler(cx, &f->moments, sizes, f->rows);
+    }
+    const double after = misfit(cx, f, other);
+    if (after < before && reality_of(after) < 1) {
+        *scaler = other;
+        return after;
+    }
+    return before;
+}
+
+/* Each row's code within the atoms of its class, if that has any. */
+static gsl_matrix *confined(dadl_context *cx, const dadl_atoms *atoms, const size_t *y,
+                            const gsl_matrix *unconfined)
+{
+    gsl_matrix *codes = dadl_copy(cx, unconfined);
     for (size_t i = 0; i < codes->size1; i++) {
         double *code = dadl_row(codes, i);
         double sum = 1e-300;
@@ -95,27 +144,28 @@ static void confine(dadl_context *cx, const dadl_atoms *atoms, const size_t *y, 
         }
         dadl_scale(dadl_rows(cx, codes, i, 1), 1 / sum);
     }
+    return codes;
 }
 
-/* Steps 3 and 4.  `codes` are the source's.  An atom's old place counts as one row. */
-static void move(dadl_context *cx, dadl_correction *c, const finding *f, gsl_matrix *codes,
-                 const size_t *y, double reality)
+/* Steps 3 and 4, under the realities of the shift and of what alignment leaves of it.  An atom's
+ * old place counts as one row. */
+static void move(dadl_context *cx, dadl_correction *c, const finding *f, const size_t *y,
+                 double shift, double left)
 {
     const size_t classes = f->moments.counts->size2;
+    const size_t *of_atom = f->atoms.classes;
     const gsl_matrix *z = dadl_scaled(cx, c->scalers[c->target], f->rows);
     const gsl_matrix *sizes = dadl_class_weights(cx, y, NULL, z->size1, classes);
-    c->atoms = dadl_move_atoms(cx, &f->atoms, z, (dadl_move_options){sizes, y, z->size1, STEPS});
-    gsl_matrix *counts = dadl_copy(cx, c->atoms.counts);
-    for (size_t k = 0; k < counts->size2; k++) {
-        const size_t class = c->atoms.classes[k];
-        counts->data[k] *= (sizes->data[class] + 1) / f->moments.counts->data[class];
-    }
-    c->atoms.counts = counts;
-    confine(cx, &f->atoms, f->source.y, codes);
+    const dadl_move_options options = {sizes, y, z->size1, STEPS};
+    c->atoms = reweighted(cx, f, dadl_move_atoms(cx, &f->atoms, z, options), sizes);
+    const coded s = coded_means(cx, confined(cx, &f->atoms, f->source.y, f->codes), f->source.x);
     const coded t = coded_means(cx, dadl_atom_codes(cx, &c->atoms, z), z);
-    gsl_matrix *movement = dadl_difference(cx, t.means, coded_means(cx, codes, f->source.x).means);
-    for (size_t k = 0; k < counts->size2; k++) {
-        t.sizes[k] = reality * t.sizes[k] / (t.sizes[k] + 1);
+    gsl_matrix *movement = dadl_difference(cx, t.means, s.means);
+    const gsl_matrix *by_class = dadl_weighted_class_means(cx, movement, of_atom, t.sizes, classes);
+    dadl_scale(movement, left);
+    dadl_add(cx, movement, 1 - left, dadl_pick_rows(cx, by_class, of_atom, f->atoms.count));
+    for (size_t k = 0; k < f->atoms.count; k++) {
+        t.sizes[k] = shift * t.sizes[k] / (t.sizes[k] + 1);
     }
     dadl_scale_rows(movement, t.sizes);
     c->movement = movement;
@@ -152,25 +202,31 @@ static dadl_correction find(dadl_context *cx, gsl_rng *rng, const dadl_problem *
     const dadl_domain pool = dadl_pool_aligned(cx, problem, c.scalers);
     c.reference = c.scalers[c.target];
     finding f = {dadl_thinned_domain(cx, rng, &pool, ROWS),
-                 dadl_class_moments(cx, c.reference, &pool, classes), .rows = rows};
-    gsl_matrix *codes = NULL;
-    double reality = 0;
+                 dadl_class_moments(cx, c.reference, &pool, classes), rows};
+    double shift = 0;
     if (rows->size1 >= DADL_LEAST_AVERAGED) {
         f.atoms = dadl_fit_atoms(cx, rng, &f.source, classes, NULL);
     }
     if (f.atoms.count > 0) {
-        codes = dadl_atom_codes(cx, &f.atoms, f.source.x);
-        reality = reality_of(cx, &f.atoms, f.source.x, codes, dadl_scaled(cx, c.reference, rows));
+        f.codes = dadl_atom_codes(cx, &f.atoms, f.source.x);
+        shift = reality_of(misfit(cx, &f, c.reference));
     }
 
     /* Probabilities understate a change of priors, and the likeliest classes would invent one. */
     const size_t *y = dadl_best(cx, beliefs);
-    gsl_matrix *priors = dadl_class_weights(cx, y, NULL, rows->size1, classes);
-    dadl_scale(priors, reality);
-    dadl_add(cx, priors, (1 - reality) * (double)rows->size1, dadl_mean_row(cx, beliefs));
-    c.scalers[c.target] = dadl_aligned_scaler(cx, &f.moments, priors, rows);
-    if (reality > 0) {
-        move(cx, &c, &f, codes, y, reality);
+    gsl_matrix *sizes = dadl_class_weights(cx, y, NULL, rows->size1, classes);
+    dadl_scale(sizes, shift);
+    dadl_add(cx, sizes, (1 - shift) * (double)rows->size1, dadl_mean_row(cx, beliefs));
+    const gsl_matrix **scaler = &c.scalers[c.target];
+    *scaler = dadl_aligned_scaler(
+        cx, &f.moments, problem->shares ? dadl_matrix_of(cx, 1, classes, problem->shares) : sizes,
+        rows);
+    if (shift > 0) {
+        double left = misfit(cx, &f, *scaler);
+        if (!problem->shares && left > CHANCE) {
+            left = realign(cx, &f, sizes, left, scaler);
+        }
+        move(cx, &c, &f, y, shift, reality_of(left));
     }
     c.axes = axes_of(cx, rng, &c, f.source.x, dadl_target(problem));
     return c;

@@ -20,7 +20,7 @@ small_model() {
 }
 
 method_names() {
-    "$DADL" methods | sed -n 's/^\([a-z][a-z-]*\)  *[A-Z-]\{5\} .*/\1/p'
+    "$DADL" methods | sed -n 's/^\([a-z][a-z-]*\)  *[A-Z-]\{5,\} .*/\1/p'
 }
 
 # same_answers A B: two outputs of predict or embed have the same header, the same labels and, but
