@@ -45,9 +45,10 @@ return {
   { "IDL beats other methods on most object tasks.",
     function() return beats_baselines("idl-objects") end },
   { "IDL beats other methods on most face tasks.", function()
-    return nil, "The abstract does not give its face tasks. On ours its rule makes no round, and "
-      .. "it has %.1f, where source-only has %.1f.", k.acc("idl-faces", "idl"),
-      k.acc("idl-faces", "source-only")
+    return nil, "The abstract does not give its face tasks. Under blur it has %.1f, where "
+      .. "source-only has %.1f. Across poses it has %.1f, where JDA has %.1f.",
+      k.acc("idl-faces", "idl"), k.acc("idl-faces", "source-only"), k.acc("pie-pairs", "idl"),
+      k.acc("pie-pairs", "jda")
   end },
   { "Theorem 1.", function()
     local e1, e2, other = { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0.6, 0.8 }

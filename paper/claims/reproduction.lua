@@ -1,4 +1,4 @@
--- What the report asserts of SDDL, IDL and their baselines.
+-- What the replication asserts of SDDL, IDL and their baselines.
 local util = require "util"
 local k = require("results").keys
 
@@ -151,6 +151,20 @@ return {
     local gains = util.map({ "idl-one-atom", "class-means" },
       function(method) return k.gain("idl-objects", "idl", method) end)
     return math.min(table.unpack(gains)) > 2, "By %.1f and %.1f.", table.unpack(gains)
+  end },
+  { "On deep features both of those controls are above IDL.", function()
+    local least = least_of({ "idl-one-atom", "class-means" },
+      function(method) return k.gain("idl-deep", method, "idl") end)
+    return least > 0, "By at least %.1f.", least
+  end },
+  { "Across poses IDL improves on its start, and stays below JDA.", function()
+    local gain, behind = k.gain("pie-pairs", "idl", "dlc"), k.gain("pie-pairs", "jda", "idl")
+    return gain > 10 and behind > 0, "It gains %.1f, and trails by %.1f.", gain, behind
+  end },
+  { "One scaling for both domains helps IDL with skewed classes, and harms it without.", function()
+    local gains = util.map({ "skewed", "no-labels" },
+      function(part) return k.lead("field-dictionaries/" .. part, "idl-shared", "idl") end)
+    return gains[1] > 10 and gains[2] < -2, "%+.1f and %+.1f.", table.unpack(gains)
   end },
   { "On the field suite SDDL is far below logistic regression, as IDL is with skewed classes.",
     function()
