@@ -28,25 +28,24 @@ shekhar.fddl = stated { "fddl", mu = 4, nu = 30, atoms = 8 }
 shekhar.fddl31 = stated(shekhar.fddl { atoms = 10 })
 
 -- The part of a table that splits a gain into what the source gives and what unlabelled rows give.
-function shekhar.controls(sddl, trials)
+function shekhar.controls(sddl)
   return {
     name = "controls",
-    title = "Where the gains come from",
+    title = "Bridge, and where the gains come from",
     about = "The first trials of the table, with controls. A row named -shuffled has the source's "
       .. "labels shuffled, and one named -labelled sees no unlabelled row. spreading uses the "
       .. "target's rows and no source. A row named -again is the table's own, on these trials.",
-    trials = trials,
+    trials = 5,
     methods = require("recipes").histograms {
-      { "bridge", as = "bridge-again" },
+      "bridge",
       { "bridge", as = "bridge-shuffled", shuffle_source = true },
-      { "bridge", as = "bridge-labelled", unlabelled = false },
       { "bridge", as = "bridge-labelled-shuffled", unlabelled = false, shuffle_source = true },
       sddl { as = "sddl-again" },
       sddl { as = "sddl-shuffled", shuffle_source = true },
       { "spreading", as = "spreading-again" },
       { "target-only", as = "target-only-again" },
     },
-    compare = { { "bridge-again", "bridge-shuffled" }, { "bridge-again", "bridge-labelled" } },
+    compare = { { "bridge", "bridge-shuffled" }, { "bridge", "sddl-again" } },
   }
 end
 

@@ -13,7 +13,6 @@ local main = {
     shekhar.fddl(),
     shekhar.sddl(),
     shekhar.sddl { as = "sddl-paper-start", start = "paper", published = "sddl" },
-    "bridge",
     "spreading",
     "target-only",
     "source-only",
@@ -23,8 +22,6 @@ local main = {
     { "sddl", "target-only" },
     { "sddl", "sddl-paper-start" },
     { "sddl", "fddl" },
-    { "bridge", "sddl" },
-    { "bridge", "target-only" },
   },
   published = "table2a",
 }
@@ -74,5 +71,5 @@ return {
   tasks = shekhar.pairs,
   split = shekhar.split,
   seed = 1,
-  parts = { main, baselines, semi, shekhar.controls(shekhar.sddl, 4) },
+  parts = { main, baselines, semi, shekhar.controls(shekhar.sddl) },
 }

@@ -13,7 +13,6 @@ local main = {
     "rdalr",
     shekhar.fddl31(),
     shekhar.sddl31(),
-    "bridge",
     "spreading",
     "target-only",
     "source-only",
@@ -22,7 +21,6 @@ local main = {
   compare = {
     { "sddl", "target-only" },
     { "sddl", "fddl" },
-    { "bridge", "target-only" },
   },
   published = "table2b",
 }
@@ -35,5 +33,5 @@ return {
   tasks = shekhar.triples,
   split = shekhar.split31,
   seed = 1,
-  parts = { main, shekhar.controls(shekhar.sddl31, 3) },
+  parts = { main, shekhar.controls(shekhar.sddl31) },
 }

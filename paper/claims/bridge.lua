@@ -25,8 +25,8 @@ end
 -- A claim that the source's labels give between `least` and `most` of Bridge's gain.
 local function source_gives(words, place, least, most)
   return { words, function()
-    local source = k.gain(place, "bridge-again", "bridge-shuffled")
-    local whole = k.gain(place, "bridge-again", "target-only-again")
+    local source = k.gain(place, "bridge", "bridge-shuffled")
+    local whole = k.gain(place, "bridge", "target-only-again")
     return source >= least * whole and source <= most * whole, "It gives %.1f of %.1f.", source,
       whole
   end }

@@ -47,8 +47,8 @@ goals.field = util.append(util.merge(goals.margins), {
 })
 
 goals.images = util.map({
-  { "Table 2(a)", "table2a", 63 },
-  { "Table 2(b)", "table2b", 62.5 },
+  { "Table 2(a)", "table2a/controls", 63 },
+  { "Table 2(b)", "table2b/controls", 62.5 },
   { "Office-Caltech, fixed splits", "bridge-semi", 61.5 },
   { "Office-Caltech, no labels", "idl-objects", 55 },
   { "The same, against the quoted AGE-CS", "idl-objects", 57.1 },

@@ -147,11 +147,11 @@ local function by_task(place, methods)
 end
 
 function overviews.one_source()
-  return by_task("table2a", { "sddl", "sddl-paper-start", "target-only", "spreading", "bridge" })
+  return by_task("table2a", { "sddl", "sddl-paper-start", "target-only", "spreading" })
 end
 
 function overviews.two_sources()
-  return by_task("table2b", { "sddl", "target-only", "spreading", "bridge" })
+  return by_task("table2b", { "sddl", "target-only", "spreading" })
 end
 
 function overviews.baselines()
@@ -192,15 +192,14 @@ function overviews.gains()
     { "(a) target-only", accuracy "target-only-again" },
     { "(b) bridge, source shuffled, no unlabelled rows", accuracy "bridge-labelled-shuffled" },
     { "(c) bridge, source shuffled", accuracy "bridge-shuffled" },
-    { "(d) bridge", accuracy "bridge-again" },
-    { "bridge, no unlabelled rows", accuracy "bridge-labelled" },
+    { "(d) bridge", accuracy "bridge" },
     { "spreading", accuracy "spreading-again" },
     { "Bridge's gain from its classifiers, b − a",
       gain("bridge-labelled-shuffled", "target-only-again") },
     { "Bridge's gain from unlabelled rows, c − b",
       gain("bridge-shuffled", "bridge-labelled-shuffled") },
     { "Bridge's gain from the source's labels, d − c",
-      gain("bridge-again", "bridge-shuffled") },
+      gain("bridge", "bridge-shuffled") },
     { "SDDL's gain from the source's labels", gain("sddl-again", "sddl-shuffled") },
   }, TABLES, apply)
 end
@@ -225,15 +224,15 @@ function overviews.images()
     return ("%s (%s)"):format(shown(k.quoted(place, name)), name)
   end
   return grid("benchmark", {
-    { "Table 2(a): one source, 3 labels a class", "table2a", "sddl" },
-    { "Table 2(b): two sources, 31 classes", "table2b", "SGF*" },
+    { "Table 2(a): one source, 3 labels a class", "table2a", "sddl", own = "table2a/controls" },
+    { "Table 2(b): two sources, 31 classes", "table2b", "SGF*", own = "table2b/controls" },
     { "Office-Caltech, fixed splits, 3 labels a class", "bridge-semi", "OT-GL" },
     { "Office-Caltech, no labels", "idl-objects", "AGLSP" },
     { "CMU PIE, no labels", "pie-pairs", "DTLC" },
     { "USPS and MNIST, no labels", "bridge-transfer/digits", "MEDA" },
   }, { "bridge", "idl", "best quoted" }, function(row, column)
     return column == "best quoted" and best(row[2], row[3])
-      or shown((mean_of(row[2], column) or {}).mean)
+      or shown((mean_of(row.own or row[2], column) or {}).mean)
   end)
 end
 
