@@ -9,10 +9,10 @@
  *
  * plus its sampling noise.  If what s leaves is a Gaussian shift of unknown size in 2 EVIDENCE
  * effective dimensions, integrating the size out gives s the likelihood Q(s)^-EVIDENCE.  A small
- * shift makes that sharp, and a large one flat.  The source's own priors have the prior odds
- * caution (C - 1) against all other candidates, since more classes can explain more of any shift by
- * chance.  The estimate is the posterior mean.  Labels that were drawn at random then update it as
- * they would a Dirichlet distribution.
+ * shift makes that sharp, and a large one flat.  Each free prior can explain one of those
+ * dimensions by chance, so the source's own priors have the odds caution^min(C - 1, 2 EVIDENCE)
+ * against all other candidates.  The estimate is the posterior mean.  Labels that were drawn at
+ * random then update it as they would a Dirichlet distribution.
  *
  * A shift along the very direction that separates the classes is not told from label shift by any
  * statistic of the rows.  So the interval is wider than the posterior: see interval_of().
@@ -214,7 +214,7 @@ static gsl_matrix *posterior_mean(dadl_context *cx, const discrepancy *q, const 
         dadl_add(cx, s, reach * (double)t / STEPS, change);
         posterior->data[t] = -EVIDENCE * log(discrepancy_at(cx, q, s));
     }
-    posterior->data[0] += log(STEPS * caution * (double)(classes - 1));
+    posterior->data[0] += log(STEPS) + log(caution) * fmin((double)(classes - 1), 2 * EVIDENCE);
     dadl_softmax(posterior, 1);
     return dadl_mul(cx, posterior, candidates);
 }

@@ -13,6 +13,7 @@
 #include "adapt/ensemble.h"
 #include "core/labels.h"
 #include "core/progress.h"
+#include "data/sample.h"
 #include "solvers/graph.h"
 #include "solvers/pca.h"
 #include "solvers/shares.h"
@@ -22,7 +23,8 @@
 enum {
     NEIGHBOURS = 5,   /* 3 and 10 do as well */
     AXES_A_CLASS = 3, /* neighbours are sought on the leading principal axes, */
-    FEWEST_AXES = 30, /* which leaves noise out */
+    FEWEST_AXES = 30, /* which leaves noise out, */
+    AXES_ROWS = 1000, /* of this many rows; rough axes lose a point on images */
     REFITS = 3,       /* of the change, each to what the last left */
     HOPS = 8,         /* enough for the smoothing to settle */
 };
@@ -31,9 +33,10 @@ static dadl_graph graph_of(dadl_context *cx, gsl_rng *rng, const gsl_matrix *z, 
 {
     const size_t count = DADL_MIN(NEIGHBOURS, z->size1 / (2 * classes));
     gsl_matrix *x = dadl_on_sphere(cx, z, 1);
-    const gsl_matrix *axes =
-        count ? dadl_rough_axes(cx, rng, x, DADL_MAX(AXES_A_CLASS * classes, FEWEST_AXES)) : NULL;
-    if (axes) {
+    const size_t wanted = DADL_MAX(AXES_A_CLASS * classes, FEWEST_AXES);
+    if (count > 0 && x->size2 > wanted) {
+        const gsl_matrix *axes =
+            dadl_pca(cx, dadl_sample_rows(cx, rng, x, AXES_ROWS), wanted).vectors;
         x = dadl_centred(cx, dadl_mul_nt(cx, x, axes));
         dadl_unit_rows(x);
     }

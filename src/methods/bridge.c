@@ -203,7 +203,7 @@ static void set_outliers_aside(dadl_context *cx, fitting *f)
     }
 }
 
-/* Step 5. */
+/* Step 5.  The atoms move without the labels, which would else flatter them in step 6. */
 static void align(dadl_context *cx, fitting *f, dadl_source_learners source, double weight)
 {
     const size_t target = f->problem.sources;
@@ -220,8 +220,7 @@ static void align(dadl_context *cx, fitting *f, dadl_source_learners source, dou
     dadl_base_learner moved = source.judged[DADL_ATOMS].learner;
     if (moved.atoms.count) {
         const gsl_matrix *z = dadl_scaled(cx, scaler, f->rows);
-        moved.atoms = dadl_move_atoms(cx, &moved.atoms, z,
-                                      (dadl_move_options){f->sizes, f->target.y, labelled});
+        moved.atoms = dadl_move_atoms(cx, &moved.atoms, z, (dadl_move_options){f->sizes});
         moved.atoms =
             dadl_atoms_reaching(cx, &moved.atoms, dadl_scaled(cx, scaler, f->all_rows), labelled);
         source.numbers[DADL_ATOMS] = dadl_add_learner(cx, f->ensemble, moved);
