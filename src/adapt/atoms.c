@@ -21,6 +21,7 @@
  * target's own rows is IDL's. */
 #include "adapt/atoms.h"
 
+#include "core/exponential.h"
 #include "core/labels.h"
 #include "solvers/clusters.h"
 #include "solvers/pca.h"
@@ -49,10 +50,7 @@ gsl_matrix *dadl_atom_coordinates(dadl_context *cx, const dadl_atoms *atoms, con
 {
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *u = dadl_copy(cx, z);
-    for (size_t k = 0; k < u->size1 * u->size2; k++) {
-        const double size = fabs(u->data[k]); /* asinh() takes three times as long */
-        u->data[k] = copysign(log(size + sqrt(fmin(size * size, 1e300) + 1)), u->data[k]);
-    }
+    dadl_inverse_sinhs(u->data, u->size1 * u->size2);
     return dadl_keep(cx, mark, atoms->axes ? dadl_mul_nt(cx, u, atoms->axes) : u);
 }
 

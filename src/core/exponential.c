@@ -5,6 +5,7 @@
 
 #include "core/simd.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -49,4 +50,41 @@ static void exponentiate(double *x, size_t count, double factor)
 void dadl_exponentials(double *x, size_t count, double factor)
 {
     exponentiate(x, count, factor);
+}
+
+/* With x = 2^k m and m about 1, log x = k log 2 + 2 atanh(s), where s = (m - 1) / (m + 1). */
+DADL_INLINE double logarithm(double x)
+{
+    const uint64_t root_half = 0x3fe6a09e667f3bcd;
+    const uint64_t one = 0x3ff0000000000000;
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    const uint64_t exponent = (bits + (one - root_half)) >> 52U;
+    const uint64_t parts[] = {bits + one - (exponent << 52U), exponent | 0x4330000000000000U};
+    double m;
+    double k;
+    memcpy(&m, &parts[0], sizeof m);
+    memcpy(&k, &parts[1], sizeof k);
+    k -= 0x1p52 + 1023;
+    const double s = (m - 1) / (m + 1);
+    const double t = s * s;
+    const double t2 = t * t;
+    const double t4 = t2 * t2;
+    const double low = (1 + t * (1.0 / 3)) + t2 * (1.0 / 5 + t * (1.0 / 7));
+    const double high = (1.0 / 9 + t * (1.0 / 11)) + t2 * (1.0 / 13 + t * (1.0 / 15));
+    const double series = low + t4 * (high + t4 * (1.0 / 17 + t * (1.0 / 19)));
+    return k * LOG_2[0] + (k * LOG_2[1] + 2 * s * series);
+}
+
+DADL_VECTORISED
+static void invert_sinh(double *x, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        x[i] = copysign(logarithm(fabs(x[i]) + sqrt(x[i] * x[i] + 1)), x[i]);
+    }
+}
+
+void dadl_inverse_sinhs(double *x, size_t count)
+{
+    invert_sinh(x, count);
 }

@@ -289,7 +289,11 @@ const char *dadl_run_trial(dadl_context *cx, dadl_model *settings, dadl_probe *p
             put_note(cx, result, said->messages[k]);
         }
     }
-    const dadl_model *model = settings ? fit_and_score(cx, settings, trial, &inputs, result) : NULL;
+    const dadl_model *model = NULL;
+    if (settings) {
+        settings->scores_only = !probe;
+        model = fit_and_score(cx, settings, trial, &inputs, result);
+    }
     if (probe) {
         const dadl_trial plain = as_encoded(cx, trial, &inputs);
         probe(cx, model, &plain, result);

@@ -471,6 +471,9 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *whole, 
     set_bias(cx, &f);
     // [/bridge-steps]
     report(cx, &f, dadl_target(whole));
+    if (model->scores_only) {
+        return;
+    }
     s->stream = dadl_begin_stream(cx, rng, &f.start);
     model->updatable = s->stream.tracker.count > 0;
     if (!model->sparse) {

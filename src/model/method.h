@@ -33,6 +33,7 @@ typedef struct dadl_method dadl_method;
 struct dadl_model {
     const dadl_method *method;
     const char **settings; /* the value of each parameter: see settings.h */
+    bool scores_only; /* if so, `fit` may skip what only `embed`, `correct` and `update` need */
 
     /* What dadl_train() finds for any method.  The target is domain number `sources`. */
     size_t classes, sources;

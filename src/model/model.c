@@ -45,6 +45,7 @@ dadl_model *dadl_model_new(dadl_context *cx, const dadl_method *method)
 dadl_model *dadl_model_like(dadl_context *cx, const dadl_model *model)
 {
     dadl_model *copy = dadl_model_new(cx, model->method);
+    copy->scores_only = model->scores_only;
     const dadl_parameter *p = NULL;
     for (size_t i = 0; (p = dadl_parameter_at(model->method, i)); i++) {
         dadl_set(cx, copy, p->name, dadl_setting(cx, model, p->name));
@@ -360,14 +361,21 @@ void dadl_train(dadl_context *cx, dadl_model *model, const dadl_problem *problem
     archive_learned(&(dadl_archive){cx, model->memory, .reading = true}, model);
 }
 
+dadl_model *dadl_train_quietly(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
+                               uint64_t seed)
+{
+    dadl_log *log = dadl_listen(cx, NULL);
+    dadl_train(cx, model, problem, seed);
+    dadl_listen(cx, log);
+    return model;
+}
+
 dadl_model *dadl_trained_like(dadl_context *cx, const dadl_model *model,
                               const dadl_problem *problem, uint64_t seed)
 {
     dadl_model *copy = dadl_model_like(cx, model);
-    dadl_log *log = dadl_listen(cx, NULL);
-    dadl_train(cx, copy, problem, seed);
-    dadl_listen(cx, log);
-    return copy;
+    copy->scores_only = true;
+    return dadl_train_quietly(cx, copy, problem, seed);
 }
 
 static void require_width(dadl_context *cx, const dadl_model *model, size_t domain, size_t given)

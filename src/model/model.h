@@ -17,8 +17,12 @@ const char *dadl_unsuitable(dadl_context *cx, const dadl_method *method,
 /* Trains a model, once, on raw rows.  Outliers are left out. */
 void dadl_train(dadl_context *cx, dadl_model *model, const dadl_problem *problem, uint64_t seed);
 
-/* A new model with the settings of another, trained in silence: for a fit that only serves to
- * judge or to calibrate. */
+/* The same with no messages.  Returns the model. */
+dadl_model *dadl_train_quietly(dadl_context *cx, dadl_model *model, const dadl_problem *problem,
+                               uint64_t seed);
+
+/* A new model with the settings of another, trained quietly and for its scores alone: for a fit
+ * that only serves to judge or to calibrate. */
 dadl_model *dadl_trained_like(dadl_context *cx, const dadl_model *model,
                               const dadl_problem *problem, uint64_t seed);
 

@@ -136,15 +136,16 @@ const dadl_diagnosis *dadl_diagnosis_of(dadl_context *cx, const dadl_inputs *inp
     const bool regression = dadl_is_regression(whole->classes);
     const dadl_method *method = dadl_method_for(cx, regression, DADL_DEFAULT_METHOD);
     const bool is_usual = recipe->model->method == method;
-    const dadl_model *usual = dadl_trained_like(
-        cx, is_usual ? recipe->model : dadl_model_new(cx, method), whole, recipe->seed);
+    const dadl_model *usual = dadl_train_quietly(
+        cx, is_usual ? dadl_model_like(cx, recipe->model) : dadl_model_new(cx, method), whole,
+        recipe->seed);
     const dadl_model *model = usual;
     if (regression ? dadl_row_count(dadl_target(whole)) == 0 : !usual->share_estimate) {
         dadl_fail(cx, "the target has no row that can be used; give it some");
     }
     if (!is_usual) {
         const dadl_problem some = dadl_thinned(cx, rng, whole, MEASURED_ROWS);
-        model = dadl_trained_like(cx, recipe->model, &some, recipe->seed);
+        model = dadl_train_quietly(cx, dadl_model_like(cx, recipe->model), &some, recipe->seed);
     }
     const dadl_novelty_summary summary = dadl_fit_novelty(cx, whole, recipe->seed);
 

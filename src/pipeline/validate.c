@@ -484,6 +484,7 @@ static entrant *entrants_of(dadl_context *cx, const study *s, dadl_recipe recipe
     const char **others = s->plan.methods ? dadl_split(cx, s->plan.methods, ',', count) : NULL;
     *count += 2;
     recipe.summarise = false;
+    recipe.model->scores_only = true;
     entrant *entrants = DADL_NEW(cx, entrant, *count);
     const size_t rows = dadl_table_rows(&s->table);
     for (size_t m = 0; m < *count; m++) {

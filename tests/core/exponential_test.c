@@ -24,3 +24,21 @@ CASE(exponential, is_exact_at_the_ends)
     dadl_exponentials(x, DADL_COUNT(x), 1);
     cr_assert(x[0] == 1 && x[1] == 0 && x[2] == 0 && x[3] == 0 && isnan(x[4]));
 }
+
+CASE(exponential, inverse_sinh_agrees_with_the_c_library)
+{
+    enum { COUNT = 10007 };
+    gsl_matrix *x = dadl_gaussian(cx, rng, 1, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        x->data[i] *= pow(10, (double)(i % 31) - 10);
+    }
+    gsl_matrix *found = dadl_copy(cx, x);
+    dadl_inverse_sinhs(found->data, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        const double right = asinh(x->data[i]);
+        cr_assert_float_eq(found->data[i], right, 1e-15 * fmax(fabs(right), 1));
+    }
+    double ends[] = {0, -1e300};
+    dadl_inverse_sinhs(ends, DADL_COUNT(ends));
+    cr_assert(ends[0] == 0 && fabs(ends[1] + 710) < 1);
+}
