@@ -8,10 +8,13 @@
  *     a  the artefact, which a linear learner w turns into an error w a'
  *     P  the target's mean prediction, less the source's
  *     R  the slope of the predictions on the response, in the source: about their R squared
+ *     s  the variance of the predictions, in the target over the source; at most 1
  *
- * Predictions lean toward the source's mean, by 1 - R of the way.  One step of the EM that
- * priors.c takes for classes makes them lean toward P instead, which gives G P with G = 2 - R.
- * Further steps would reach P / R, which is right only if nothing but the responses has moved.
+ * Predictions lean toward the source's mean, by 1 - R of the way.  One step of the EM that priors.c
+ * takes for classes makes them lean toward P instead, which gives G P with G = 2 - R.  Further
+ * steps would reach P / R, which is right only if nothing but the responses has moved.  Where s < 1
+ * that step also shrinks their spread by s / (R s + 1 - R).  Half of this is taken, since fewer
+ * kinds of row at the same responses would give the same s.
  *
  * P also holds the artefact's error, and nothing in the rows gives its sign.  But its size shows in
  * the part of d that P does not explain, a = d - b P.  If that had fallen along each of the
@@ -19,11 +22,11 @@
  *
  *     v = sum_e (w e')^2 (a e')^2,
  *
- * and the others are taken to follow every column alike.  V is their weighted mean, plus
- * the variance that a column's other gain would explain.  Under a Gaussian prior of deviation
- * `change`,
+ * and the others are taken to follow every column alike.  V is their weighted mean, plus the
+ * variance that another gain of some columns explains.  The prior of D is Gaussian, of variance
+ * change^2 / s: a narrow target is a selection of samples, and selecting moves a mean.  So
  *
- *     D = G P change^2 / (change^2 + G^2 V).
+ *     D = G P change^2 / (change^2 + s G^2 V).
  *
  * A spectrum that moves where no sample ever did has a large V, and is centred.  One that moves as
  * samples do is left alone.  The aligned scaler takes d to b D. */
@@ -46,6 +49,9 @@ enum {
 /* A column's spread changes with the responses' range, but seldom by more than this factor.  What
  * is well beyond it is taken for another gain or unit. */
 static const double USUAL_GAIN = 2;
+
+/* The least s, so that rows which are all alike are not trusted without limit. */
+static const double NARROWEST = 0.1;
 
 dadl_response_moments dadl_response_moments_of(dadl_context *cx, gsl_rng *rng,
                                                const gsl_matrix *scaler, const dadl_domain *scaled,
@@ -74,7 +80,7 @@ dadl_response_moments dadl_response_moments_of(dadl_context *cx, gsl_rng *rng,
                                    scatter,
                                    n,
                                    r->penalty,
-                                   *r->weights->data,
+                                   r->weights,
                                    *dadl_mean_row(cx, r->fits)->data,
                                    dadl_norm2(dadl_centred(cx, r->fits)) / n,
                                    fmin(fmax(dadl_inner(cx, y, r->fits), 0), 1)};
@@ -90,7 +96,7 @@ void dadl_archive_response_moments(const dadl_archive *a, dadl_response_moments 
     dadl_archive_shaped(a, "source_scatter", &moments->scatter, 1, moments->axes->size1);
     dadl_archive_number(a, "source_rows", &moments->rows);
     dadl_archive_number(a, "source_penalty", &moments->penalty);
-    dadl_archive_number(a, "linear_weight", &moments->linear);
+    dadl_archive_shaped(a, "source_weights", &moments->weights, 1, DADL_REGRESSORS);
     dadl_archive_number(a, "fit_mean", &moments->mean);
     dadl_archive_number(a, "fit_variance", &moments->variance);
     dadl_archive_number(a, "explained", &moments->explained);
@@ -152,49 +158,67 @@ static double stretch_of(dadl_context *cx, const dadl_response_moments *source, 
     return dadl_norm2(dadl_centred(cx, dadl_mul_nt(cx, z, w))) / (double)z->size1;
 }
 
-dadl_mean_shift dadl_estimate_mean_shift(dadl_context *cx, const dadl_response_moments *source,
-                                         const gsl_matrix *rows, double predicted, double change)
+/* The scaler that takes the mean row d to d - a, and applies the gains about it. */
+static gsl_matrix *aligned_scaler(dadl_context *cx, const dadl_response_moments *source,
+                                  const gsl_matrix *d, const gsl_matrix *a, const double *gains)
 {
-    const double total = dadl_sum(dadl_rows(cx, source->columns, VARIANCE, 1));
-    if (rows->size1 < DADL_LEAST_AVERAGED || !(total > 0)) {
-        return (dadl_mean_shift){predicted, 1};
-    }
-    const gsl_matrix *z = dadl_scaled(cx, source->scaler, rows);
-    const gsl_matrix *d = dadl_mean_row(cx, z);
-    const double chance = 1 / source->rows + 1 / (double)z->size1; /* of a squared mean */
-    const double p = predicted - source->mean;
-    const double g = 2 - source->explained;
-    const gsl_matrix *a = artefact(cx, source, d, p);
-    const double *gains = gains_of(cx, source, z);
-    const double stretch = stretch_of(cx, source, z, gains);
-    const double v = stretch + source->linear * linear_error(cx, source, a) +
-                     (1 - source->linear) * source->variance * dadl_norm2(a) / total;
-    const double kept = change > 0 ? change * change / (change * change + g * g * v) : 0;
-
-    /* As in alignment.c, what sampling explains is left alone: of P, and of the artefact. */
-    const double real_change = kept * p * (1 + (g - 1) * beyond(p * p, chance));
-    a = artefact(cx, source, d, real_change);
-    const double real = beyond(dadl_norm2(a), chance * total);
     gsl_matrix *aligned = dadl_copy(cx, source->scaler);
-    for (size_t j = 0; j < z->size2; j++) {
+    for (size_t j = 0; j < aligned->size2; j++) {
         const double factor = DADL_AT(aligned, 1, j);
-        const double centre = d->data[j] - real * a->data[j];
+        const double centre = d->data[j] - a->data[j];
         DADL_AT(aligned, 0, j) += factor > 0 ? (d->data[j] - centre / gains[j]) / factor : 0;
         DADL_AT(aligned, 1, j) *= gains[j];
     }
-    return (dadl_mean_shift){source->mean + real_change, kept / (1 + stretch),
-                             fmax(dadl_norm2(d) / total - 2 * chance, 0) + fmax(v - 2 * chance, 0),
-                             aligned};
+    return aligned;
 }
 
-/* If the responses' variance has shrunk by s, as the predictions' has, the same step of EM gives
- * s / (R s + 1 - R).  If only the features have changed, the factor is 1.  This is their mean. */
-double dadl_narrowing(const dadl_response_moments *source, const gsl_matrix *centred)
+/* s, at the high end of what sampling allows, for rows under a scaler that centres them. */
+static double narrowing_of(dadl_context *cx, const dadl_response_moments *source,
+                           const dadl_base_learner *learners, const gsl_matrix *z)
 {
-    const double n = (double)centred->size1;
-    const double s = dadl_norm2(centred) / n / source->variance * (1 + 2 / sqrt(n)); /* at most */
+    const double n = (double)z->size1;
+    const gsl_matrix *f = dadl_mul_nt(cx, dadl_regressor_outputs(cx, learners, z), source->weights);
+    const double s = dadl_norm2(dadl_centred(cx, f)) / n / source->variance * (1 + 2 / sqrt(n));
+    return n >= SPREAD_ROWS && s < 1 ? fmax(s, NARROWEST) : 1;
+}
+
+dadl_mean_shift dadl_estimate_mean_shift(dadl_context *cx, const dadl_response_moments *source,
+                                         const dadl_base_learner *learners, const gsl_matrix *rows,
+                                         double change)
+{
+    const double total = dadl_sum(dadl_rows(cx, source->columns, VARIANCE, 1));
+    if (rows->size1 < DADL_LEAST_AVERAGED || !(total > 0)) {
+        return (dadl_mean_shift){0};
+    }
+    const gsl_matrix *z = dadl_scaled(cx, source->scaler, rows);
+    const gsl_matrix *d = dadl_mean_row(cx, z);
+    const double *gains = gains_of(cx, source, z);
+    const double stretch = stretch_of(cx, source, z, gains);
+    const double s = narrowing_of(cx, source, learners,
+                                  dadl_scaled(cx, aligned_scaler(cx, source, d, d, gains), rows));
+    const double p = dadl_inner(cx, dadl_mean_row(cx, dadl_regressor_outputs(cx, learners, z)),
+                                source->weights) -
+                     source->mean;
     const double r = source->explained;
-    return n >= SPREAD_ROWS && s > 0 && s < 1 ? (1 + s / (r * s + 1 - r)) / 2 : 1;
+    const double g = 2 - r;
+    const double linear = *source->weights->data;
+    gsl_matrix *a = artefact(cx, source, d, p);
+    const double v = stretch + linear * linear_error(cx, source, a) +
+                     (1 - linear) * source->variance * dadl_norm2(a) / total;
+    const double kept = change > 0 ? change * change / (change * change + s * g * g * v) : 0;
+
+    /* As in alignment.c, what sampling explains is left alone: of P, and of the artefact. */
+    const double chance = 1 / source->rows + 1 / (double)z->size1; /* of a squared mean */
+    const double real = kept * p * (1 + (g - 1) * beyond(p * p, chance));
+    a = artefact(cx, source, d, real);
+    dadl_scale(a, beyond(dadl_norm2(a), chance * total));
+    return (dadl_mean_shift){.scaler = aligned_scaler(cx, source, d, a, gains),
+                             .mean = source->mean + real,
+                             .unadapted = source->mean + p,
+                             .slope = change > 0 ? (1 + s / (r * s + 1 - r)) / 2 : 1,
+                             .trust = kept / (1 + stretch),
+                             .shift = fmax(dadl_norm2(d) / total - 2 * chance, 0) +
+                                      fmax(v - 2 * chance, 0)};
 }
 
 gsl_matrix *dadl_times_slope_covariance(dadl_context *cx, const dadl_response_moments *source,

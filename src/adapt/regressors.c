@@ -67,16 +67,11 @@ static dadl_base_learner forest_of(dadl_context *cx, gsl_rng *rng, const dadl_do
 static dadl_base_learner ridge_of(dadl_context *cx, const dadl_domain *d, const dadl_map *landmarks,
                                   gsl_matrix *left_out, double *penalty)
 {
-    gsl_matrix *y = dadl_responses(cx, d, 1);
-    const gsl_matrix *mean = dadl_weighted_mean_row(cx, y, d->weights);
-    dadl_add_row(cx, y, -1, mean);
-    dadl_design design = landmarks ? dadl_tuned_kernel_design(cx, d->x, d->weights, landmarks, y)
-                                   : dadl_linear_design(cx, d->x, d->weights, y);
+    const gsl_matrix *y = dadl_responses(cx, d, 1);
+    dadl_design design = dadl_tuned_design(cx, d->x, d->weights, landmarks, y);
     dadl_assign(cx, left_out, dadl_ridge_left_out(cx, &design.ridge, y));
-    dadl_add_row(cx, left_out, 1, mean);
     *penalty = landmarks ? *penalty : design.ridge.penalty;
-    return (dadl_base_learner){.regression = dadl_regress(cx, &design, y),
-                               .calibration = {1, mean}};
+    return (dadl_base_learner){.regression = dadl_regress(cx, &design, y), .calibration = {1}};
 }
 
 /* That of a Gaussian with the same mean size, so that a few strange rows cannot choose a learner.
@@ -110,6 +105,17 @@ dadl_regressors dadl_add_regressors(dadl_context *cx, gsl_rng *rng, dadl_ensembl
     r.fits = dadl_mul_nt(cx, r.left_out, weights);
     r.residuals = dadl_difference(cx, y, r.fits);
     return r;
+}
+
+gsl_matrix *dadl_regressor_outputs(dadl_context *cx, const dadl_base_learner *learners,
+                                   const gsl_matrix *z)
+{
+    gsl_matrix *outputs = dadl_zeros(cx, z->size1, DADL_REGRESSORS);
+    const dadl_mark mark = dadl_enter(cx);
+    for (size_t k = 0; k < DADL_REGRESSORS; k++, dadl_leave(cx, mark)) {
+        dadl_assign(cx, dadl_columns(cx, outputs, k, 1), dadl_base_output(cx, &learners[k], 1, z));
+    }
+    return outputs;
 }
 
 gsl_matrix *dadl_weights_by_error(dadl_context *cx, const gsl_matrix *errors)

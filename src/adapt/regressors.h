@@ -24,6 +24,10 @@ dadl_map dadl_regressor_landmarks(dadl_context *cx, gsl_rng *rng, const gsl_matr
 dadl_regressors dadl_add_regressors(dadl_context *cx, gsl_rng *rng, dadl_ensemble *e,
                                     const dadl_domain *scaled, const dadl_map *landmarks);
 
+/* rows x 3, of three learners on scaled rows. */
+gsl_matrix *dadl_regressor_outputs(dadl_context *cx, const dadl_base_learner *learners,
+                                   const gsl_matrix *z);
+
 /* Weights in proportion to these, for learners with these variances of error. */
 gsl_matrix *dadl_weights_by_error(dadl_context *cx, const gsl_matrix *errors);
 

@@ -160,11 +160,17 @@ dadl_regression dadl_regress(dadl_context *cx, const dadl_design *design, const 
     return dadl_regression_of(cx, design, dadl_ridge_coefficients(cx, &design->ridge, y));
 }
 
-dadl_design dadl_tuned_kernel_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
-                                     const dadl_map *landmarks, const gsl_matrix *y)
+/* Rows that were centred sum to zero, as their responses do.  Unless the intercept is free, an
+ * exact fit to the other rows then gives away the one that is left out. */
+dadl_design dadl_tuned_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
+                              const dadl_map *landmarks, const gsl_matrix *y)
 {
-    dadl_design design = dadl_kernel_design(cx, x, weights, landmarks, 1);
+    dadl_design design = landmarks ? dadl_kernel_design(cx, x, weights, landmarks, 1)
+                                   : (dadl_design){{features_of(cx, 0, x, 0)}, .slope = 1};
     const gsl_matrix *f = design.ridge.features;
-    design.ridge = dadl_ridge_on_features(cx, f, weights, penalty_for(cx, f, weights, y));
+    const double penalty = penalty_for(cx, f, weights, y);
+    design.constant = 10 * sqrt(penalty + dadl_norm2(f) / (double)f->size1);
+    gsl_matrix_set_all(dadl_columns(cx, f, f->size2 - 1, 1), design.constant);
+    design.ridge = dadl_ridge_on_features(cx, f, weights, penalty);
     return design;
 }

@@ -40,11 +40,13 @@ dadl_design dadl_linear_design(dadl_context *cx, const gsl_matrix *x, const doub
 dadl_design dadl_kernel_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
                                const dadl_map *landmarks, double penalty);
 
-/* The other way round: linear at a given penalty, and with a kernel at the one that suits Y. */
+/* Linear, at a given penalty. */
 dadl_design dadl_linear_design_at(dadl_context *cx, const gsl_matrix *x, const double *weights,
                                   double penalty);
-dadl_design dadl_tuned_kernel_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
-                                     const dadl_map *landmarks, const gsl_matrix *y);
+
+/* At the penalty that suits Y, with a free intercept; linear if `landmarks` is NULL. */
+dadl_design dadl_tuned_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
+                              const dadl_map *landmarks, const gsl_matrix *y);
 
 /* The fit to Y; and the function with these coefficients of the design's features, a row for each
  * output, which it takes over. */

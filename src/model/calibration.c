@@ -102,7 +102,8 @@ static void gather(dadl_context *cx, void *argument)
 void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *problem, uint64_t seed)
 {
     model->calibrated = true;
-    if (model->method->needs & DADL_GIVES_PROBABILITIES) {
+    if (model->method->needs & DADL_GIVES_PROBABILITIES &&
+        !(dadl_is_regression(problem->classes) && dadl_has_replicates(cx, problem))) {
         return;
     }
     const dadl_mark mark = dadl_enter(cx);

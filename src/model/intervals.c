@@ -14,6 +14,7 @@
 #include "model/intervals.h"
 
 #include "core/wording.h"
+#include "data/groups.h"
 #include "data/sample.h"
 
 #include <gsl/gsl_cdf.h>
@@ -72,6 +73,18 @@ double dadl_squared_shift(dadl_context *cx, const dadl_problem *problem)
     }
     dadl_leave(cx, mark);
     return sum > 0 ? sum / columns : 0;
+}
+
+bool dadl_has_replicates(dadl_context *cx, const dadl_problem *problem)
+{
+    static const double distinct = 0.9; /* fewer copies hardly move a quantile */
+    bool any = false;
+    const dadl_mark mark = dadl_enter(cx);
+    for (const dadl_domain *d = problem->domains; d <= dadl_target(problem); d++) {
+        any |= d->groups && (double)dadl_grouping_of(cx, d).count < distinct * (double)d->x->size1;
+    }
+    dadl_leave(cx, mark);
+    return any;
 }
 
 void dadl_set_source_margin(dadl_context *cx, dadl_model *model, const gsl_matrix *residuals)

@@ -11,6 +11,9 @@
  * the squared distance, in the sources' deviations.  It is 0 if they cannot be compared. */
 double dadl_squared_shift(dadl_context *cx, const dadl_problem *problem);
 
+/* Whether so many labelled rows share a group that to leave out one row at a time is no test. */
+bool dadl_has_replicates(dadl_context *cx, const dadl_problem *problem);
+
 /* These set the model's `margins`, the source's first.  Residuals are a column, which may have no
  * rows, of standardised responses less the fits that left them out.  `shift` is a squared distance
  * as above, and `discord` any further variance that the method sees in the target.  The second

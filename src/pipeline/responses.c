@@ -98,6 +98,13 @@ const char *const *dadl_take_responses(dadl_context *cx, dadl_table *tables, siz
                       "in other units, convert them",
                       e.least, e.most, dadl_shown(cx, tables->path), known.least, known.most);
         }
+        if (d >= sources && e.count >= RARE / 2 && e.least == e.most) {
+            dadl_warn(
+                cx, "constant", tables[d].path,
+                "the response is %g in all its labelled rows, and so will the predictions be; "
+                "if that marks a row without one, name it with " DADL_OPTION("unlabelled"),
+                e.least);
+        }
         if (d < sources && e.count > 0) {
             known = known.count ? (extent){fmin(e.least, known.least), fmax(e.most, known.most),
                                            known.median, known.count + e.count}

@@ -2,6 +2,7 @@
 
 #include "core/labels.h"
 #include "core/text.h"
+#include "data/groups.h"
 #include "diagnose/draw.h"
 #include "features/sketch.h"
 #include "model/calibration.h"
@@ -113,7 +114,8 @@ static void follow(dadl_context *cx, dadl_adapted *adapted, const dadl_table *ro
                    double *line)
 {
     const dadl_model *old = adapted->model;
-    const dadl_domain batch = dadl_domain_of(cx, rows, classes);
+    dadl_domain batch = dadl_domain_of(cx, rows, classes);
+    batch.groups = dadl_is_regression(classes->count) ? dadl_find_groups(cx, rows, 1) : NULL;
     adapted->model = dadl_updated(cx, old, &batch, places, classes->count, seed);
     const size_t count = dadl_row_count(&batch);
     if (count == 0 || !line) {

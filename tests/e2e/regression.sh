@@ -139,7 +139,7 @@ test_pairs_move_a_calibration_without_labels() {
     samples 3 1 1.5 8 150 >test.csv
     number() { awk -v count="$1" '{ print $0 "," (NR == 1 ? "pair" : NR <= count + 1 ? "p" NR : "") }'; }
     samples 1 0 1 0 150 | number 20 >s.csv
-    samples 1 0 1.5 8 0 | head -n 21 | number 20 >standards.csv
+    samples 1 0 1.5 8 0 | sed -n 1,21p | number 20 >standards.csv
     for method in bridge ridge; do
         fit -s s.csv -t standards.csv --pairs pair -m "$method"
         error_within 0 0.1
@@ -166,6 +166,7 @@ test_strange_responses_give_the_right_answer_or_an_error() {
     # shellcheck disable=SC2016
     {
         change '$1 = 7' s.csv >constant.csv
+        change '$1 = 0' t.csv >zeros.csv
         change 'if (NR == 9) $1 = "high"' s.csv >word.csv
         change 'if (NR % 3 == 0) $1 = NR % 2 ? "NA" : ""' s.csv >gaps.csv
         change 'if (NR == 9) $1 = 1e6' s.csv >wild.csv
@@ -175,6 +176,8 @@ test_strange_responses_give_the_right_answer_or_an_error() {
     }
     refuses 1 "the response is 7 in every row" "$DADL" fit -s constant.csv -t t.csv --response y -o m.mat
     refuses 1 "'high'" "$DADL" fit -s word.csv -t t.csv --response y -o m.mat
+    fit -s s.csv -t zeros.csv
+    contains fit.err "name it with --unlabelled"
     fit -s gaps.csv -t t.csv
     error_within 0 0.12
     fit -s wild.csv -t wild-target.csv
@@ -184,6 +187,19 @@ test_strange_responses_give_the_right_answer_or_an_error() {
     contains fit.err "other units"
     mv milli-test.csv test.csv
     error_within 0 200
+}
+
+test_replicates_do_not_narrow_the_intervals() {
+    thrice() { awk -v tag="$1" 'BEGIN { FS = OFS = "," } NR == 1 { print $0, "sample"; next }
+        NR <= 41 { for (k = 0; k < 3; k++) { $7 += 0.001; print $0, tag NR } }'; }
+    samples 1 0 1 0 150 | thrice s >s.csv
+    samples 2 1 1 8 150 | thrice t >t.csv
+    samples 3 1 1 8 150 >test.csv
+    fit -s s.csv -t t.csv --group sample
+    test "$(cat fit.out fit.err | grep -c "intervals reach")" = 1
+    "$DADL" evaluate m.mat test.csv --json | within coverage 0.8 1
+    "$DADL" update m.mat t.csv --group sample -o new.mat >out 2>&1
+    contains out "judged by 40 left-out target rows"
 }
 
 test_a_spec_scores_numbers() {

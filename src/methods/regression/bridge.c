@@ -20,6 +20,7 @@
 #include "adapt/alignment.h"
 #include "adapt/mean_shift.h"
 #include "adapt/residuals.h"
+#include "data/groups.h"
 #include "data/sample.h"
 #include "model/intervals.h"
 #include "solvers/clusters.h"
@@ -42,7 +43,7 @@ static const double NARROWER = 2;
 static const double BLAME = 0.2;
 
 static const dadl_parameter parameters[] = {
-    {"change", DADL_REAL, "1.25", 0, 1e6, NULL,
+    {"change", DADL_REAL, "1", 0, 1e6, NULL,
      "how far the mean response may have moved, in its deviations in the source; 0 takes any "
      "shift for the instrument's, and 1000 takes it for real"},
     {0},
@@ -196,15 +197,14 @@ static doubt align(dadl_context *cx, dadl_model *model, const gsl_matrix *rows)
 {
     state *s = model->state;
     dadl_ensemble *e = &s->ensemble;
-    gsl_matrix *usual = dadl_weights_by_error(cx, s->errors);
-    dadl_scale(usual, 1 / dadl_sum(usual));
+    const gsl_matrix *usual = s->moments.weights;
     add_members(cx, e, (dadl_member){model->sources, 0, 0, 1}, usual);
-    if (rows->size1 == 0) {
+    /* Standards have undone the shift, and need be no sample of the target. */
+    if (model->transfer) {
         return (doubt){0};
     }
-    const double predicted = dadl_inner(cx, dadl_mean_row(cx, outputs_of(cx, s, rows)), usual);
-    const dadl_mean_shift found =
-        dadl_estimate_mean_shift(cx, &s->moments, rows, predicted, dadl_real(cx, model, "change"));
+    const dadl_mean_shift found = dadl_estimate_mean_shift(cx, &s->moments, e->learners, rows,
+                                                           dadl_real(cx, model, "change"));
     if (!found.scaler) {
         return (doubt){0};
     }
@@ -221,10 +221,7 @@ static doubt align(dadl_context *cx, dadl_model *model, const gsl_matrix *rows)
     }
     gsl_matrix *weights = dadl_weights_by_error(cx, errors);
     dadl_scale(dadl_columns(cx, weights, 0, DADL_REGRESSORS), found.trust);
-    dadl_scale(weights, 1 / dadl_sum(weights));
-    const double discord = dadl_inner(cx, weights, excess);
-    dadl_scale(weights,
-               dadl_narrowing(&s->moments, dadl_centred(cx, dadl_mul_nt(cx, outputs, weights))));
+    dadl_scale(weights, found.slope / dadl_sum(weights));
     settle(cx, model, weights, dadl_mean_row(cx, outputs), found.mean);
     if (s->labels == 0) {
         dadl_note(
@@ -233,9 +230,9 @@ static doubt align(dadl_context *cx, dadl_model *model, const gsl_matrix *rows)
             "as they are give %.4g; if both hold the same kind of samples, say " DADL_OPTION_AS(
                 "set", "change=0"),
             model->centre + model->spread * found.mean, model->centre,
-            model->centre + model->spread * predicted);
+            model->centre + model->spread * found.unadapted);
     }
-    return (doubt){found.shift, discord};
+    return (doubt){found.shift, dadl_inner(cx, weights, excess) / found.slope};
 }
 
 /* Adds to the target a member of weight 1 that is this function of its scaled rows. */
@@ -264,7 +261,7 @@ static const gsl_matrix *fit_terms(dadl_context *cx, dadl_model *model, dadl_com
         gsl_matrix *z = dadl_scaled(cx, scalers[s->aligned], x);
         dadl_add_row(cx, z, -1, centre);
         leverage = dadl_times_slope_covariance(cx, &s->moments, z);
-        dadl_scale(leverage, s->moments.linear);
+        dadl_scale(leverage, *s->moments.weights->data);
         c->linear = dadl_mul_nt(cx, leverage, z);
     }
     const dadl_residual_terms found = dadl_fit_residuals(cx, c);
@@ -293,8 +290,8 @@ static const gsl_matrix *learn_from_labels(dadl_context *cx, gsl_rng *rng, dadl_
     const dadl_domain some = dadl_pick_labelled(cx, &target, judged, count);
     gsl_matrix *outputs = outputs_of(cx, s, some.x);
     gsl_matrix *shares = weights_of(cx, s);
-    const bool terms =
-        afresh && labels >= DADL_LEAST_AVERAGED; /* of fewer, they would give the rows away */
+    /* Terms of fewer rows would give those away. */
+    const bool terms = afresh && labels >= DADL_LEAST_AVERAGED;
     const size_t scaler = terms ? dadl_add_scaler(cx, e, dadl_regressor_scaler(cx, rows)) : 0;
     const dadl_map landmarks =
         terms ? dadl_regressor_landmarks(cx, rng, dadl_scaled(cx, e->scalers[scaler], rows))
@@ -325,9 +322,10 @@ static const gsl_matrix *learn_from_labels(dadl_context *cx, gsl_rng *rng, dadl_
     return residuals;
 }
 
-/* Steps 2 to 4.  Unless `afresh`, the target's members stay, and only labels move them. */
+/* Steps 2 to 4.  Unless `afresh`, the target's members stay, and only labels move them.  The margin
+ * is `provisional` if model/calibration.c will find it again, by groups. */
 static void fit_target(dadl_context *cx, gsl_rng *rng, dadl_model *model, const dadl_domain *whole,
-                       bool afresh)
+                       bool afresh, bool provisional)
 {
     state *s = model->state;
     const dadl_domain target = dadl_thinned_domain(cx, rng, whole, HELD_ROWS);
@@ -337,7 +335,10 @@ static void fit_target(dadl_context *cx, gsl_rng *rng, dadl_model *model, const 
     const gsl_matrix *residuals = target.x->size1 > 0
                                       ? learn_from_labels(cx, rng, model, target, rows, afresh)
                                       : dadl_zeros(cx, 0, 1);
+    dadl_log *log = dadl_listen(cx, NULL);
+    dadl_listen(cx, provisional ? NULL : log);
     dadl_set_target_margin(cx, model, residuals, d.shift, d.discord);
+    dadl_listen(cx, log);
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
@@ -350,8 +351,25 @@ static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem
         dadl_fail(cx, "no source has the target's %zu features; label %d or more target rows",
                   dadl_target(problem)->x->size2, DADL_LEAST_AVERAGED);
     }
-    fit_target(cx, rng, model, dadl_target(problem), true);
+    fit_target(cx, rng, model, dadl_target(problem), true, dadl_has_replicates(cx, problem));
     model->updatable = true;
+}
+
+/* An update cannot fit again by folds, so each group keeps one label. */
+static const dadl_domain *without_replicates(dadl_context *cx, const dadl_domain *batch)
+{
+    const dadl_grouping groups = dadl_grouping_of(cx, batch);
+    bool *seen = DADL_NEW(cx, bool, groups.count);
+    bool *repeats = DADL_NEW(cx, bool, batch->x->size1);
+    for (size_t i = 0; i < batch->x->size1; i++) {
+        repeats[i] = seen[groups.of[i]];
+        seen[groups.of[i]] = true;
+    }
+    dadl_domain *rest = DADL_NEW(cx, dadl_domain, 1);
+    *rest = *batch;
+    const dadl_domain others = dadl_take_labelled(cx, rest, repeats);
+    dadl_add_unlabelled(cx, rest, &others);
+    return rest;
 }
 
 /* A batch starts afresh from the sources, unless that would trade earlier labels for fewer. */
@@ -360,6 +378,7 @@ static void update(dadl_context *cx, dadl_model *model, const dadl_domain *batch
 {
     (void)places, (void)former;
     state *s = model->state;
+    batch = batch->groups ? without_replicates(cx, batch) : batch;
     const bool afresh = batch->x->size1 >= DADL_MIN(s->labels, OWN_ROWS);
     if (dadl_row_count(batch) == 0) {
         return;
@@ -387,7 +406,7 @@ static void update(dadl_context *cx, dadl_model *model, const dadl_domain *batch
         s->revised = 0;
         DADL_AT(e->biases, model->sources, 0) = 0;
     }
-    fit_target(cx, rng, model, batch, afresh);
+    fit_target(cx, rng, model, batch, afresh, false);
 }
 
 static gsl_matrix *score(dadl_context *cx, const dadl_model *model, size_t domain,

@@ -197,6 +197,19 @@ CASE(regressors, the_slopes_covariance_is_the_inverse_of_the_ridged_scatter)
     ASSERT_CLOSE(dadl_times_slope_covariance(cx, &m, scatter), dadl_identity(cx, WIDTH), 1e-8);
 }
 
+CASE(regressors, no_learner_knows_a_wide_row_that_it_left_out)
+{
+    for (size_t draw = 0; draw < 10; draw++) {
+        const gsl_matrix *x = dadl_gaussian(cx, rng, 20, 40);
+        const gsl_matrix *y = dadl_centred(cx, dadl_gaussian(cx, rng, 20, 1));
+        const dadl_domain d = {dadl_scaled(cx, dadl_regressor_scaler(cx, x), x),
+                               DADL_NEW(cx, size_t, 20), .values = y->data};
+        const dadl_map landmarks = dadl_regressor_landmarks(cx, rng, d.x);
+        const dadl_regressors r = dadl_add_regressors(cx, rng, &(dadl_ensemble){0}, &d, &landmarks);
+        cr_expect_gt(dadl_norm2(r.residuals), 0.4 * dadl_norm2(y));
+    }
+}
+
 CASE(regressors, labels_find_an_offset_and_the_member_that_is_right)
 {
     const gsl_matrix *outputs = dadl_gaussian(cx, rng, 40, 2);
