@@ -12,9 +12,9 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-static dadl_model *configure(dadl_context *cx, const char *method, char **settings)
+static dadl_model *configure(dadl_context *cx, bool regression, const char *method, char **settings)
 {
-    dadl_model *model = dadl_model_new(cx, dadl_method_named(cx, method));
+    dadl_model *model = dadl_model_new(cx, dadl_method_for(cx, regression, method));
     for (; *settings; settings++) {
         size_t sides = 0;
         const char **pair = dadl_split(cx, *settings, '=', &sides);
@@ -33,13 +33,20 @@ static double megabytes_of(const dadl_bundle *parts)
     return (double)(values * sizeof(double)) / 1e6;
 }
 
-static size_t count_right(const size_t *predicted, const size_t *truth, size_t rows)
+/* The rows that are right; in regression, all rows times their R squared. */
+static double credit(dadl_context *cx, const gsl_matrix *scores, const size_t *truth)
 {
-    size_t right = 0;
-    for (size_t i = 0; i < rows; i++) {
+    const size_t *predicted = dadl_best(cx, scores);
+    gsl_matrix *y = dadl_zeros(cx, scores->size1, 1);
+    double right = 0;
+    for (size_t i = 0; i < scores->size1; i++) {
         right += predicted[i] == truth[i];
+        y->data[i] = (double)truth[i];
     }
-    return right;
+    return dadl_is_regression(scores->size2)
+               ? (double)y->size1 * (1 - dadl_norm2(dadl_difference(cx, y, scores)) /
+                                             dadl_norm2(dadl_centred(cx, y)))
+               : right;
 }
 
 static void run(dadl_context *cx, void *argument)
@@ -50,8 +57,8 @@ static void run(dadl_context *cx, void *argument)
     if (size == 0) {
         dadl_fail(cx, "usage: scaling WORKLOAD SIZE METHOD [KEY=VALUE...]");
     }
-    dadl_model *model = configure(cx, arguments[2], arguments + 3);
     const workload w = make_workload(cx, arguments[0], size);
+    dadl_model *model = configure(cx, dadl_is_regression(w.classes), arguments[2], arguments + 3);
     const dadl_problem problem = {w.domains, 1, w.classes};
     const dadl_domain *target = dadl_target(&problem);
 
@@ -59,22 +66,20 @@ static void run(dadl_context *cx, void *argument)
     dadl_train(cx, model, &problem, 1);
     dadl_calibrate(cx, model, &problem, 1);
     const gsl_matrix *scores = dadl_score_rows(cx, model, 1, dadl_unlabelled_rows(target));
-    const size_t *predicted = dadl_best(cx, scores);
     const timing spent = since(start);
 
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
 
-    size_t right = count_right(predicted, w.truth, scores->size1);
+    double right = credit(cx, scores, w.truth);
     const size_t later = w.later.x ? w.later.x->size1 : 0;
     if (later > 0) {
-        right += count_right(dadl_best(cx, dadl_score(cx, model, w.later.x)), w.later.y, later);
+        right += credit(cx, dadl_score(cx, model, w.later.x), w.later.y);
     }
     printf("%s,%zu,%zu,%zu,%.2f,%.2f,%.0f,%.1f,%.1f,%s,%s\n", arguments[2], w.domains[0].x->size1,
            target->x->size1 + scores->size1, target->x->size1, spent.wall, spent.cpu,
-           (double)usage.ru_maxrss * 1024 / 1e6,
-           100 * (double)right / (double)(scores->size1 + later), megabytes_of(model->memory),
-           arguments[0], w.shape);
+           (double)usage.ru_maxrss * 1024 / 1e6, 100 * right / (double)(scores->size1 + later),
+           megabytes_of(model->memory), arguments[0], w.shape);
 }
 
 int main(__attribute__((unused)) int count, char **arguments)

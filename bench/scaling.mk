@@ -5,6 +5,7 @@ SAMPLES ?= 6000 20000 60000
 scaling_jobs = $(foreach size,$(2),$(foreach method,$(3),$(1):$(size):$(method)))
 SCALING_JOBS := \
   $(call scaling_jobs,clusters,20000 200000 1000000,bridge logistic) \
+  $(call scaling_jobs,numbers,1000000,bridge ridge) \
   $(call scaling_jobs,crowd,200000,bridge logistic) \
   $(call scaling_jobs,words,2000 20000,bridge logistic) \
   $(call scaling_jobs,classes,10000,bridge logistic) \

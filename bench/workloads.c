@@ -8,6 +8,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Each class is some Gaussian clusters of unit noise, the same in both domains. */
 typedef struct {
@@ -45,6 +46,11 @@ static workload gaussians(dadl_context *cx, mixture m)
                       test.y,
                       dadl_format(cx, "%zu features; %zu classes", m.features, m.classes),
                       draw_rows(cx, 5, centres, m.classes, m.later)};
+}
+
+static mixture clusters(size_t rows)
+{
+    return (mixture){rows, 500, 0, 30, 10, 8, 1.1, 9500};
 }
 
 static int ascending(const void *left, const void *right)
@@ -146,12 +152,32 @@ static workload fashion(dadl_context *cx, size_t rows)
                       "784 features; 10 classes"};
 }
 
+/* The rows of `clusters`, whose response is the number of their class. */
+static workload numbers(dadl_context *cx, size_t rows)
+{
+    workload w = gaussians(cx, clusters(rows));
+    for (dadl_domain *d = w.domains; d < w.domains + 2; d++) {
+        double *values = DADL_NEW(cx, double, d->x->size1);
+        for (size_t i = 0; i < d->x->size1; i++) {
+            values[i] = (double)d->y[i];
+        }
+        d->values = values;
+        d->y = DADL_NEW(cx, size_t, d->x->size1);
+    }
+    w.classes = 1;
+    w.shape = "the same rows; the class as a response; R² for accuracy";
+    return w;
+}
+
 workload make_workload(dadl_context *cx, const char *name, size_t size)
 {
+    if (strcmp(name, "numbers") == 0) {
+        return numbers(cx, size);
+    }
     const char *const names[] = {"clusters", "crowd",   "classes", "narrow",
                                  "labelled", "hundred", "words",   "fashion"};
     const mixture mixtures[] = {
-        {size, 500, 0, 30, 10, 8, 1.1, 9500},
+        clusters(size),
         {20000, size, 0, 30, 10, 8, 1.1},
         {size, 2000, 0, 100, DADL_MAX(size / 10, 2), 1, 0.42},
         {size, size, 0, 4, 3, 1, 2},
