@@ -106,12 +106,22 @@ gsl_matrix *dadl_columns(dadl_context *cx, const gsl_matrix *a, size_t first, si
     return view;
 }
 
+gsl_matrix *dadl_stack_all(dadl_context *cx, const gsl_matrix *const *parts, size_t count)
+{
+    size_t rows = 0;
+    for (size_t k = 0; k < count; k++) {
+        rows += parts[k]->size1;
+    }
+    gsl_matrix *all = dadl_zeros(cx, rows, parts[0]->size2);
+    for (size_t k = 0, first = 0; k < count; first += parts[k++]->size1) {
+        dadl_assign(cx, dadl_rows(cx, all, first, parts[k]->size1), parts[k]);
+    }
+    return all;
+}
+
 gsl_matrix *dadl_stack(dadl_context *cx, const gsl_matrix *top, const gsl_matrix *bottom)
 {
-    gsl_matrix *both = dadl_zeros(cx, top->size1 + bottom->size1, top->size2);
-    dadl_assign(cx, dadl_rows(cx, both, 0, top->size1), top);
-    dadl_assign(cx, dadl_rows(cx, both, top->size1, bottom->size1), bottom);
-    return both;
+    return dadl_stack_all(cx, (const gsl_matrix *[]){top, bottom}, 2);
 }
 
 gsl_matrix *dadl_beside(dadl_context *cx, const gsl_matrix *left, const gsl_matrix *right)

@@ -24,6 +24,7 @@ gsl_matrix *dadl_copy(dadl_context *cx, const gsl_matrix *a);
 gsl_matrix *dadl_transpose(dadl_context *cx, const gsl_matrix *a);
 gsl_matrix *dadl_pick_rows(dadl_context *cx, const gsl_matrix *a, const size_t *rows, size_t count);
 gsl_matrix *dadl_stack(dadl_context *cx, const gsl_matrix *top, const gsl_matrix *bottom);
+gsl_matrix *dadl_stack_all(dadl_context *cx, const gsl_matrix *const *parts, size_t count);
 gsl_matrix *dadl_beside(dadl_context *cx, const gsl_matrix *left, const gsl_matrix *right);
 void dadl_assign(dadl_context *cx, gsl_matrix *to, const gsl_matrix *from);
 void dadl_require_shape(dadl_context *cx, const gsl_matrix *a, size_t rows, size_t columns);

@@ -214,3 +214,12 @@ dadl_problem dadl_densified(dadl_context *cx, const dadl_problem *problem)
     }
     return dense;
 }
+
+gsl_matrix *dadl_source_responses(dadl_context *cx, const dadl_problem *problem)
+{
+    const gsl_matrix **parts = DADL_NEW(cx, const gsl_matrix *, problem->sources);
+    for (size_t d = 0; d < problem->sources; d++) {
+        parts[d] = dadl_responses(cx, &problem->domains[d], 1);
+    }
+    return dadl_stack_all(cx, parts, problem->sources);
+}

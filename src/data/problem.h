@@ -93,6 +93,9 @@ gsl_matrix *dadl_responses(dadl_context *cx, const dadl_domain *domain, size_t c
 /* The sources as one domain; the sources and the target as one.  Widths must be equal.  The
  * result may share memory with the problem. */
 dadl_domain dadl_pool_sources(dadl_context *cx, const dadl_problem *problem);
+
+/* Of a regression: those of all the sources, as one column. */
+gsl_matrix *dadl_source_responses(dadl_context *cx, const dadl_problem *problem);
 dadl_domain dadl_pool_all(dadl_context *cx, const dadl_problem *problem);
 
 /* A domain's labelled rows, then its unlabelled ones: if they are dense; in either form. */

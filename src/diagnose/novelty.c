@@ -141,8 +141,9 @@ static double median_of(dadl_context *cx, const gsl_matrix *row)
 static dadl_domain *known_rows(dadl_context *cx, gsl_rng *rng, const dadl_problem *problem)
 {
     dadl_domain *known = DADL_NEW(cx, dadl_domain, problem->sources + 1);
-    const size_t share = DADL_MAX(SAMPLE_ROWS / problem->sources + 1,
-                                  DADL_MIN(CLASS_ROWS * problem->classes, MOST_KNOWN));
+    const size_t share =
+        DADL_MAX(SAMPLE_ROWS / problem->sources + 1,
+                 DADL_MIN(CLASS_ROWS * problem->classes, MOST_KNOWN / problem->sources));
     const size_t width = dadl_target(problem)->x->size2;
     for (size_t d = 0; d <= problem->sources; d++) {
         const dadl_domain *domain = &problem->domains[d];
@@ -182,12 +183,13 @@ static void enter_space(dadl_context *cx, dadl_novelty_summary *summary, dadl_do
     }
     const gsl_matrix *scale = dadl_column_scale(cx, groups, domains + 1);
     *crowd = dadl_sketch(cx, scale, *crowd, DADL_SKETCH_WIDTH, false);
-    const gsl_matrix *all = dadl_centred(cx, *crowd);
+    groups[0] = dadl_centred(cx, *crowd);
     for (size_t d = 0; d < domains; d++) {
         known[d].x = dadl_sketch(cx, scale, known[d].x, DADL_SKETCH_WIDTH, false);
-        all = dadl_stack(cx, all, dadl_centred(cx, known[d].x));
+        groups[d + 1] = dadl_centred(cx, known[d].x);
     }
-    const gsl_matrix *axes = dadl_leading_axes(cx, all, DADL_SKETCH_AXES);
+    const gsl_matrix *axes =
+        dadl_leading_axes(cx, dadl_stack_all(cx, groups, domains + 1), DADL_SKETCH_AXES);
     axes = dadl_mul(cx, whitening(cx, known, domains, classes, axes), axes);
     *crowd = dadl_mul_nt(cx, *crowd, axes);
     for (size_t d = 0; d < domains; d++) {
@@ -357,7 +359,7 @@ static void summarise(dadl_context *cx, gsl_rng *rng, dadl_novelty_summary *summ
 /* Every other row of the sources' known ones, taken from them. */
 static gsl_matrix *borrowed_rows(dadl_context *cx, dadl_domain *known, size_t sources)
 {
-    gsl_matrix *borrowed = dadl_zeros(cx, 0, known[sources].x->size2);
+    const gsl_matrix **borrowed = DADL_NEW(cx, const gsl_matrix *, sources);
     for (dadl_domain *k = known; k < known + sources; k++) {
         const size_t rows = k->x->size1;
         const size_t *order = dadl_argsort(cx, dadl_labels_to_matrix(cx, k->y, rows)->data, rows);
@@ -369,10 +371,10 @@ static gsl_matrix *borrowed_rows(dadl_context *cx, dadl_domain *known, size_t so
             y[sizes[0]] = k->y[order[i]];
             halves[half][sizes[half]++] = order[i];
         }
-        borrowed = dadl_stack(cx, borrowed, dadl_pick_rows(cx, k->x, halves[1], sizes[1]));
+        borrowed[k - known] = dadl_pick_rows(cx, k->x, halves[1], sizes[1]);
         *k = (dadl_domain){.x = dadl_pick_rows(cx, k->x, halves[0], sizes[0]), .y = y};
     }
-    return borrowed;
+    return dadl_stack_all(cx, borrowed, sources);
 }
 
 dadl_novelty_summary dadl_fit_novelty(dadl_context *cx, const dadl_problem *problem, uint64_t seed)
@@ -394,11 +396,12 @@ dadl_novelty_summary dadl_fit_novelty(dadl_context *cx, const dadl_problem *prob
     }
     if (DADL_MIN(known_count, crowd->size1) >= DADL_LEAST_AVERAGED) {
         enter_space(cx, summary, known, sources + 1, problem->classes, &crowd);
-        const gsl_matrix *all = known[sources].x;
+        const gsl_matrix **all = DADL_NEW(cx, const gsl_matrix *, sources + 1);
+        all[0] = known[sources].x;
         for (const dadl_domain *k = known; k < known + sources; k++) {
-            all = dadl_stack(cx, all, small || !k->x->size1 ? k->x : moved_onto(cx, k->x, crowd));
+            all[k - known + 1] = small || !k->x->size1 ? k->x : moved_onto(cx, k->x, crowd);
         }
-        summarise(cx, rng, summary, all, crowd);
+        summarise(cx, rng, summary, dadl_stack_all(cx, all, sources + 1), crowd);
     }
     return found;
 }

@@ -171,10 +171,7 @@ static void place_guesses(dadl_context *cx, dadl_bundle *guesses, const bool *ou
 static void standardise_responses(dadl_context *cx, dadl_model *model, dadl_problem *problem)
 {
     dadl_domain *domains = dadl_own_domains(cx, problem);
-    gsl_matrix *all = dadl_zeros(cx, 0, 1);
-    for (size_t d = 0; d < problem->sources; d++) {
-        all = dadl_stack(cx, all, dadl_responses(cx, &domains[d], 1));
-    }
+    gsl_matrix *all = dadl_source_responses(cx, problem);
     model->centre = gsl_stats_mean(all->data, 1, all->size1);
     const double spread = gsl_stats_absdev_m(all->data, 1, all->size1, model->centre);
     for (size_t i = 0; spread > 0 && i < all->size1; i++) { /* whose squares cannot overflow */

@@ -136,13 +136,14 @@ static void label_by_thirds(dadl_context *cx, dadl_table *tables, size_t count, 
 static void label_by_quadrant(dadl_context *cx, dadl_table *tables, size_t sources)
 {
     static const char *const NAMES[] = {"quadrant 1", "quadrant 2", "quadrant 3", "quadrant 4"};
-    gsl_matrix *x = dadl_rows(cx, tables->x, 0, 0);
+    const gsl_matrix **parts = DADL_NEW(cx, const gsl_matrix *, sources);
     for (size_t d = 0; d < sources; d++) {
-        if (tables[d].x->size2 != x->size2) {
+        if (tables[d].x->size2 != tables->x->size2) {
             dadl_fail(cx, "%s: has other features than the first source", tables[d].path);
         }
-        x = dadl_stack(cx, x, tables[d].x);
+        parts[d] = tables[d].x;
     }
+    gsl_matrix *x = dadl_stack_all(cx, parts, sources);
     const gsl_matrix *rows = dadl_narrowed(cx, dadl_dense_rowset(x));
     const double *point = dadl_flat_map(cx, rows, dadl_rows(cx, rows, 0, 0), true)->data;
     for (dadl_table *t = tables; t < tables + sources; t++) {

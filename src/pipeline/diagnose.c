@@ -82,10 +82,7 @@ static dadl_shift shift_by_parts(dadl_context *cx, gsl_rng *rng, dadl_problem pr
                                  double change)
 {
     enum { PARTS = 6 }; /* with three, much of a change stays within them */
-    gsl_matrix *all = dadl_zeros(cx, 0, 1);
-    for (size_t d = 0; d < problem.sources; d++) {
-        all = dadl_stack(cx, all, dadl_responses(cx, &problem.domains[d], 1));
-    }
+    const gsl_matrix *all = dadl_source_responses(cx, &problem);
     const size_t *highest_first = dadl_argsort(cx, all->data, all->size1);
     size_t *parts = DADL_NEW(cx, size_t, all->size1);
     for (size_t k = 0; k < all->size1; k++) {
