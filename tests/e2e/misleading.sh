@@ -93,13 +93,13 @@ test_copies_and_patients_do_not_flatter_a_method() {
     for flags in "-t t0.csv --ignore who" "-t t0.001.csv --group who"; do
         # shellcheck disable=SC2086
         "$DADL" compare -s s.csv $flags --methods nn >out
-        awk '$1 == "nn" { found = $3 < 75 } END { exit !found }' out || fail "$(cat out)"
+        awk '$2 == "control" { found = $3 < 75 } END { exit !found }' out || fail "$(cat out)"
         # shellcheck disable=SC2086
         "$DADL" fit -m nn -s s.csv $flags -o m.mat
         "$DADL" predict m.mat test.csv | awk -F, '{ sum += $2 } END { exit !(sum / NR < 0.8) }'
     done
     "$DADL" compare -s s.csv -t t0.001.csv --ignore who --methods nn >out
-    awk '$1 == "nn" { found = $3 > 90 } END { exit !found }' out
+    awk '$2 == "control" { found = $3 > 90 } END { exit !found }' out
 }
 
 test_weights_decide_between_rows_that_disagree() {

@@ -28,7 +28,7 @@ local function task_records(part, rows)
     for _, row in ipairs(group) do
       if not row.round and row.verdict ~= "failed" then
         values = util.merge(values, row.scores, { [row.measure] = row.mean })
-        if row.measure == "accuracy" and row.trials > 1 and row.sd then
+        if row.measure == "accuracy" and row.sd and row.trials > 1 then
           values.interval = NORMAL_975 * row.sd / math.sqrt(row.trials)
         end
       end
