@@ -167,6 +167,17 @@ static gsl_matrix *given_labels(dadl_context *cx, const gsl_matrix *priors,
     return given;
 }
 
+/* By bisection: GSL's own inverse aborts on some counts of a few hundred. */
+static double beta_quantile(double share, double a, double b)
+{
+    double below = 0;
+    for (int halving = 1; halving <= 40; halving++) {
+        const double tried = below + ldexp(1, -halving);
+        below = gsl_cdf_beta_P(tried, a, b) < share ? tried : below;
+    }
+    return below;
+}
+
 /* A shift of size d along the line from the other classes to class c, whose length is D, passes for
  * a change of d / D in its prior.  Enough drawn labels give their own 95 % interval (Jeffreys's) if
  * that is the narrower, since it rests on no model of the shift. */
@@ -188,8 +199,8 @@ static gsl_matrix *interval_of(dadl_context *cx, const discrepancy *q, const gsl
         const double other = labels - found;
         const double modelled[] = {fmax(s - error, 0), s > 0 ? fmin(s + error, 1) : 0};
         const double counted[] = {
-            found > 0 ? fmin(gsl_cdf_beta_Pinv(0.025, found + 0.5, other + 0.5), s) : 0,
-            other > 0 ? fmax(gsl_cdf_beta_Pinv(0.975, found + 0.5, other + 0.5), s) : 1};
+            found > 0 ? fmin(beta_quantile(0.025, found + 0.5, other + 0.5), s) : 0,
+            other > 0 ? fmax(beta_quantile(0.975, found + 0.5, other + 0.5), s) : 1};
         const double *ends =
             counted[1] - counted[0] < modelled[1] - modelled[0] ? counted : modelled;
         DADL_AT(interval, 0, c) = ends[0];

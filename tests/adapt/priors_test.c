@@ -3,6 +3,8 @@
 #include "core/labels.h"
 #include "solvers/shares.h"
 
+#include <math.h>
+
 /* The true log-likelihoods of a pair(), but for a constant in each row. */
 static gsl_matrix *ratios_of(dadl_context *cx, const gsl_matrix *x, double apart)
 {
@@ -69,5 +71,19 @@ CASE(priors, only_drawn_labels_count)
         const dadl_prior_estimate e = estimate(cx, rng, 4, 360, 0, picked[k]);
         cr_assert_eq(e.labels, k == 0 ? DADL_LABELS_EVEN : DADL_LABELS_APART);
         cr_assert_float_eq(e.priors->data[1], 0.9, 0.05);
+    }
+}
+
+CASE(priors, many_drawn_labels_give_the_interval_of_their_counts)
+{
+    static const size_t COUNTS[] = {12, 209}; /* the first defeats gsl_cdf_beta_Pinv() */
+    for (size_t k = 0; k < DADL_COUNT(COUNTS); k++) {
+        const dadl_domain target = pair(cx, rng, 700 - COUNTS[k], COUNTS[k], 0);
+        const dadl_domain scores = {dadl_zeros(cx, 700, 2), target.y, dadl_zeros(cx, 0, 2)};
+        const dadl_domain none = {scores.unlabelled, target.y, scores.unlabelled};
+        const dadl_prior_estimate e =
+            dadl_estimate_priors(cx, rng, &none, &scores, scores.unlabelled, 2);
+        const double share = (double)COUNTS[k] / 700;
+        cr_assert_float_eq(width_of(e, share), 2 * 1.96 * sqrt(share * (1 - share) / 700), 0.001);
     }
 }
