@@ -12,8 +12,9 @@
  *     footing = max(min(the footing before, steadiness), the share of answers that the two agree
  * on)
  *
- * A move is steady if it keeps the old atoms' answers, or is short beside the distance between
- * classes.  So the footing is that of the worst step since the two last agreed.  Labels restore it.
+ * A move is steady if it keeps an earlier batch's atoms' answers, or is short beside the distance
+ * between classes.  So the footing is that of the worst step since the two last agreed.  Labels
+ * restore it.  The fitted atoms have none: they must first agree with the ensemble.
  *
  * A row is answered by whichever of the last two batches is likelier to have made it.  So a bad
  * batch does not spoil the answers for good rows. */
@@ -37,9 +38,13 @@ static const double RELAPSE = 0.1;
 /* The strength of the trust so far, in labels.  Less learns it sooner, and with more noise. */
 static const double TRUST_STRENGTH = 20;
 
+/* The ensemble's weight on the rows as realigned, beside them as given.  More gains under a drift
+ * that the atoms cannot follow, and loses where a change of priors is taken for one. */
+static const double REALIGNED = 0.4;
+
 /* The footings at which the atoms have no weight, and all of their trust.  Smooth drifts stay above
  * the second, and a change of person in activity data falls to the first. */
-static const double LOST = 0.55;
+static const double LOST = 0.6;
 static const double FIRM = 0.75;
 
 /* The share of its confidence that a row beyond the atoms' reach gives up, as in ensemble.c. */
@@ -111,7 +116,7 @@ static gsl_matrix *ensemble_probabilities(dadl_context *cx, const dadl_stream *s
     return p;
 }
 
-/* The mean of its answers for the rows as given and as realigned.  The first loses its confidence
+/* Its answers for the rows as given and as realigned, pooled.  The first loses its confidence
  * by itself once the rows are beyond the fitted atoms' reach. */
 static gsl_matrix *ensemble_view(dadl_context *cx, const dadl_stream *s, const dadl_ensemble *e,
                                  dadl_alignment now, const gsl_matrix *x)
@@ -119,7 +124,7 @@ static gsl_matrix *ensemble_view(dadl_context *cx, const dadl_stream *s, const d
     const dadl_alignment then = s->tracker.snapshots[DADL_FITTED].alignment;
     const gsl_matrix *carried = dadl_carried_rows(cx, then.scaler, now.scaler, x);
     return dadl_mul(cx,
-                    mixed(cx, ensemble_probabilities(cx, s, e, then.priors, x), 0.5,
+                    mixed(cx, ensemble_probabilities(cx, s, e, then.priors, x), REALIGNED,
                           ensemble_probabilities(cx, s, e, now.priors, carried)),
                     placing(cx, s));
 }
@@ -232,11 +237,14 @@ static double agreement(dadl_context *cx, const gsl_matrix *a, const gsl_matrix 
 static void judge(dadl_context *cx, dadl_stream *s, dadl_move *move, const dadl_tracked_batch *rows,
                   const gsl_matrix *view)
 {
-    const answers old = answer(cx, s, move->origin, rows->x, view);
     const answers after = answer(cx, s, &move->end, rows->x, view);
-    const double steady = fmax(agreement(cx, old.atoms, after.atoms), 1 - move->stride);
-    const double footing =
-        fmax(fmin(move->origin->footing, steady), agreement(cx, view, after.atoms));
+    double footing =
+        fmax(agreement(cx, view, after.atoms), fmin(move->start.footing, 1 - move->stride));
+    for (size_t k = DADL_LATEST; k <= DADL_PREVIOUS; k++) {
+        const dadl_snapshot *old = &s->tracker.snapshots[k];
+        const double kept = agreement(cx, answer(cx, s, old, rows->x, view).atoms, after.atoms);
+        footing = fmax(footing, fmin(old->footing, kept));
+    }
     const double labelled = (double)rows->labelled;
     move->end.footing = footing + (1 - footing) * labelled / (labelled + 2 * (double)view->size2);
     if (rows->labelled > 0) { /* a few labels are no fair judge of atoms that they have moved */

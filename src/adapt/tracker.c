@@ -43,7 +43,7 @@ static void merge_two(dadl_context *cx, const dadl_atoms *atoms, size_t c, gsl_m
 dadl_tracker dadl_tracker_of(dadl_context *cx, const dadl_atoms *atoms, size_t most,
                              dadl_alignment alignment)
 {
-    dadl_snapshot fitted = {alignment, alignment.scaler, .priors = alignment.priors, .footing = 1};
+    dadl_snapshot fitted = {alignment, alignment.scaler, .priors = alignment.priors};
     const size_t classes = fitted.priors->size2;
     gsl_matrix *means = dadl_copy(cx, atoms->means);
     gsl_matrix *counts = dadl_copy(cx, atoms->counts);

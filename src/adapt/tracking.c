@@ -60,9 +60,9 @@ static const double PRIOR_STRENGTH = 0.5;
 /* The fitted covariance's share of S0, which keeps S from collapsing over a long stream. */
 static const double MEMORY = 0.3;
 
-/* This share of its trace is added to S0's diagonal.  Without it, a wide S takes the shape of a
- * batch's wrong codes and then confirms them; twice as much blurs the classes. */
-static const double SPHERE = 0.0025;
+/* S0 of k coordinates is then shrunk toward a sphere, by k / (k + SPHERE).  Without that, a wide S
+ * takes the shape of a batch's wrong codes, and confirms them; much more blurs the classes. */
+static const double SPHERE = 250;
 
 /* What a start must gain, in log-likelihood a row: if it is of the batch before the last, and twice
  * that if of the fit; and for each coordinate, if it is stretched or has forgotten its places.
@@ -286,7 +286,9 @@ static run begin(dadl_context *cx, const dadl_tracker *t, dadl_snapshot from, co
     gsl_matrix *covariance = dadl_copy(cx, from.covariance);
     dadl_scale(covariance, 1 - MEMORY);
     dadl_add(cx, covariance, MEMORY, t->snapshots->covariance);
-    dadl_add_diagonal(covariance, SPHERE * dadl_trace(covariance));
+    const double width = (double)covariance->size1;
+    dadl_add_diagonal(covariance, dadl_trace(covariance) / SPHERE);
+    dadl_scale(covariance, SPHERE / (width + SPHERE));
     from.covariance = covariance;
     from.priors = t->snapshots[DADL_FITTED].priors;
     run r = {from, from, place(cx, t, from.scaler, x)};
@@ -402,14 +404,11 @@ static run tried(dadl_context *cx, const dadl_tracker *t, start how,
     return r;
 }
 
-/* The mean length of the atoms' moves, less the one that they share, each over its distance from
- * the nearest other class. */
+/* The mean length of the atoms' moves, each over its distance from the nearest other class. */
 static double stride_of(dadl_context *cx, const dadl_tracker *t, const run *r)
 {
     const gsl_matrix *use = dadl_mean_row(cx, r->expected.codes);
-    gsl_matrix *apart = dadl_copy(cx, r->now.means);
-    dadl_add_row(cx, apart, -1, dadl_mul(cx, use, dadl_difference(cx, apart, r->from.means)));
-    gsl_matrix *both = dadl_stack(cx, r->from.means, apart);
+    gsl_matrix *both = dadl_stack(cx, r->from.means, r->now.means);
     dadl_whiten(cx, both, r->from.covariance);
     const gsl_matrix *d = dadl_distances2(cx, dadl_rows(cx, both, 0, t->count), both);
     double stride = 0;
@@ -444,7 +443,7 @@ dadl_move dadl_track(dadl_context *cx, const dadl_tracker *t, const dadl_tracked
     run r = tried(cx, t, *best, batch, &known, &highest);
     const evidence guided = evidence_of(cx, batch, true);
     climb(cx, t, &r, &guided, DADL_TRACKING_STEPS, batch->objective);
-    return (dadl_move){&t->snapshots[best->snapshot], r.from, r.now, stride_of(cx, t, &r)};
+    return (dadl_move){r.from, r.now, stride_of(cx, t, &r)};
 }
 
 double dadl_settled_skill(dadl_context *cx, const dadl_tracker *t, const dadl_domain *domain)

@@ -26,9 +26,8 @@ typedef struct {
 } dadl_tracked_batch;
 
 typedef struct {
-    const dadl_snapshot *origin; /* of the tracker's, the one that the best start came from */
-    dadl_snapshot start, end;
-    double stride; /* from one to the other, in distances between classes */
+    dadl_snapshot start, end; /* both have the footing of the snapshot that they came from */
+    double stride;            /* from one to the other, in distances between classes */
 } dadl_move;
 
 dadl_move dadl_track(dadl_context *cx, const dadl_tracker *t, const dadl_tracked_batch *batch);
