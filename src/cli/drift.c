@@ -53,7 +53,10 @@ static void advise(dadl_context *cx, const dadl_call *call, advice *a)
                          : "These rows are too few to show any but a gross drift. Keep the model, "
                            "and gather more.";
     } else if (strcmp(d->action, "update") == 0) {
-        a->verdict = "The batch has drifted, by a step that the model can follow. Update it.";
+        a->verdict = d->drifted
+                         ? "The batch has drifted, by a step that the model can follow. Update it."
+                         : "No column has moved beyond chance, but the answers would change, as "
+                           "under a slow drift. Update it.";
         a->next = dadl_command_on_same_files(cx, call,
                                              dadl_format(cx, "dadl update %s %s -o updated.mat",
                                                          dadl_shell_word(cx, call->operands[0]),

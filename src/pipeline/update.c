@@ -26,7 +26,10 @@ enum { NUMBER, ROWS, LABELLED, DISTANCE, CHANGED, HISTORY_COLUMNS };
 static const double SLIGHT = 0.05;
 static const double LEAP = 1.0 / 3;
 
-/* A share of novel rows, after an update, that suggests a new class. */
+/* Fewer changed answers than this may be chance. */
+static const double FEW_ANSWERS = 10;
+
+/* A share of novel rows that suggests a new class, or a long step. */
 static const double NOTABLE = 0.1;
 
 static const char *obstacle(dadl_context *cx, const dadl_model *model)
@@ -295,9 +298,11 @@ const dadl_drift *dadl_drift_of(dadl_context *cx, const dadl_routed *routed, uin
     }
     const bool checked = d->updatable && d->labelled >= DADL_MAX(classes.count, 5);
     const bool sure = d->changed <= LEAP && !(d->novel_share > NOTABLE);
-    d->action = dead                                                ? "repair"
-                : !d->drifted && !(checked && d->changed >= SLIGHT) ? "keep"
-                : !sure && !checked                                 ? "label"
-                                                                    : "update";
+    const bool worthwhile =
+        d->changed >= SLIGHT && (checked || d->changed * (double)d->rows >= FEW_ANSWERS);
+    d->action = dead                         ? "repair"
+                : !d->drifted && !worthwhile ? "keep"
+                : !sure && !checked          ? "label"
+                                             : "update";
     return d;
 }
