@@ -28,11 +28,17 @@ local function draw_own(out, spec, results)
           gnuplot.block(out, name .. "_" .. #cells, matrix_rows(cell.jobs[1].result[name]))
         end
       end
+      local rounds = {}
       for _, r in ipairs(results.parts[p].rows) do
-        if summary.same_cell(r, cell) then
+        if summary.same_cell(r, cell) and r.measure == "accuracy_by_round" then
+          rounds[#rounds + 1] = r.mean and { r.round, r.mean, r.sd or 0 }
+        elseif summary.same_cell(r, cell) then
           numbers[r.measure] = util.merge(numbers[r.measure], { [#cells] = r.mean })
           numbers[r.measure .. "_sd"] = util.merge(numbers[r.measure .. "_sd"], { [#cells] = r.sd })
         end
+      end
+      if rounds[1] then
+        gnuplot.block(out, "rounds_" .. #cells, rounds)
       end
     end
   end
