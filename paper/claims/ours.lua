@@ -1,4 +1,5 @@
 -- What the report and the README assert.  `make verify` fails if one stops holding.
 local util = require "util"
 
-return util.append(util.merge((require "claims.reproduction")), (require "claims.bridge"))
+local claims = util.append(util.merge((require "claims.reproduction")), (require "claims.bridge"))
+return util.append(claims, (require "claims.streams"))

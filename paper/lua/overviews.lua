@@ -236,4 +236,21 @@ function overviews.images()
   end)
 end
 
+-- The mean and deviation over trials, without labels and with five a batch.
+function overviews.streams()
+  local rows = {}
+  for _, place in ipairs(k.parts("streams")) do
+    for _, labels in ipairs { 0, 5 } do
+      rows[#rows + 1] = { ("%s, %d"):format(place:match("/(.*)"), labels), place, labels }
+    end
+  end
+  return grid("stream, labels a batch", rows,
+    { "frozen", "refit", "self-training", "one-atom", "update" }, function(row, method)
+    local found = util.filter(results.part(row[2]).rows, function(r)
+      return r.method == method and r.measure == "accuracy" and r.value == row[3]
+    end)[1]
+    return util.words({ shown(found.mean), shown(found.sd) }, " ± ")
+  end)
+end
+
 return overviews
