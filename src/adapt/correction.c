@@ -10,7 +10,8 @@
  * sampling explains.  The steps:
  *
  *     1. Find the misfit of the rows as they are.  That says how real the shift is, from 0 to 1.
- *     2. Align the columns, under the priors of the classes that the rows are believed to have.
+ *     2. Align the columns, under the priors of the classes that the rows are believed to have,
+ *        or under others if those make the rows clearly likelier.
  *     3. Move the atoms, with each row confined to its likeliest class.
  *     4. Take each class's movement as far as the shift is real, and each atom's own as far as the
  *        misfit of the aligned rows is too.  Otherwise that would only add noise.
@@ -34,26 +35,31 @@ enum {
     STEPS = 3,   /* of moving the atoms; with the classes given, more change little */
     ROUNDS = 4,  /* of aligning by the atoms' priors, which settle that soon where they can */
     AXES = 30,   /* as many as a plot of neighbours is usually made from */
-    SAMPLE = 500, /* rows of each side that give them */
+    SAMPLE = 500, /* rows of each side that give them, and that priors are sought by */
 };
 
 /* Reality rises from 0 to 1 as a misfit goes from here to one more.  On the field suite's open
  * sets, two halves of one domain give about 1.2, and two domains 2 to 160. */
 static const double CHANCE = 1.25;
 
-typedef struct {
-    dadl_domain source; /* the sources together, scaled */
-    dadl_moments moments;
-    const gsl_matrix *rows; /* the target's, not scaled */
-    dadl_atoms atoms;
-    const gsl_matrix *codes; /* the source's */
-} finding;
+/* By how much other priors must lower the cost of a number.  On the field suite, 0.2 loses half a
+ * point where the mix is unchanged, and gains as much where it is skewed. */
+static const double CLEARLY = 0.03;
 
 /* Each atom's mean row, its weight, and that mean's variance for rows of variance 1. */
 typedef struct {
     gsl_matrix *means;
     double *sizes, *noise;
 } coded;
+
+typedef struct {
+    dadl_domain source; /* the sources together, scaled */
+    dadl_moments moments;
+    const gsl_matrix *rows; /* the target's, not scaled */
+    dadl_atoms atoms;
+    const gsl_matrix *codes; /* the source's, and its means under them */
+    coded usual;
+} finding;
 
 static coded coded_means(dadl_context *cx, const gsl_matrix *codes, const gsl_matrix *z)
 {
@@ -73,7 +79,7 @@ static double misfit(dadl_context *cx, const finding *f, const gsl_matrix *scale
 {
     const dadl_mark mark = dadl_enter(cx);
     const gsl_matrix *z = dadl_scaled(cx, scaler, f->rows);
-    const coded s = coded_means(cx, f->codes, f->source.x);
+    const coded s = f->usual;
     const coded t = coded_means(cx, dadl_atom_codes(cx, &f->atoms, z), z);
     const gsl_matrix *gaps = dadl_difference(cx, t.means, s.means);
     double scatter = dadl_norm2(f->source.x);
@@ -106,28 +112,72 @@ static dadl_atoms reweighted(dadl_context *cx, const finding *f, dadl_atoms atom
     return atoms;
 }
 
-/* Step 2, where the priors are not stated.  Wrong ones leave a misfit that the atoms' own estimate
- * can remove.  But that estimate goes astray under a shift that is no map by column, so it counts
- * only if it leaves little.  Returns the misfit of the scaler that it settles on. */
-static double realign(dadl_context *cx, const finding *f, const gsl_matrix *sizes, double before,
-                      const gsl_matrix **scaler)
+/* The rows' probabilities of each class, by the unmoved atoms. */
+static gsl_matrix *believed(dadl_context *cx, const finding *f, const gsl_matrix *sizes)
 {
-    const gsl_matrix *other = *scaler;
+    const dadl_mark mark = dadl_enter(cx);
+    const dadl_atoms atoms = reweighted(cx, f, f->atoms, sizes);
+    const gsl_matrix *scaler = dadl_aligned_scaler(cx, &f->moments, sizes, f->rows);
+    const gsl_matrix *z = dadl_scaled(cx, scaler, f->rows);
+    return dadl_keep(cx, mark, dadl_atom_probabilities(cx, &atoms, sizes->size2, z));
+}
+
+/* Aligns under some sizes of the classes, counts those again, and so on. */
+static const gsl_matrix *settled(dadl_context *cx, const finding *f, const gsl_matrix *sizes)
+{
     for (size_t round = 0; round < ROUNDS; round++) {
-        const dadl_mark mark = dadl_enter(cx);
-        const dadl_atoms atoms = reweighted(cx, f, f->atoms, sizes);
-        const gsl_matrix *z = dadl_scaled(cx, other, f->rows);
-        gsl_matrix *found = dadl_mean_row(cx, dadl_atom_probabilities(cx, &atoms, sizes->size2, z));
-        dadl_scale(found, (double)z->size1);
-        sizes = dadl_keep(cx, mark, found);
-        other = dadl_aligned_scaler(cx, &f->moments, sizes, f->rows);
+        gsl_matrix *found = dadl_mean_row(cx, believed(cx, f, sizes));
+        dadl_scale(found, (double)f->rows->size1);
+        sizes = found;
     }
-    const double after = misfit(cx, f, other);
-    if (after < before && reality_of(after) < 1) {
-        *scaler = other;
-        return after;
+    return sizes;
+}
+
+/* Minus the log-likelihood of a number, in its own units, if the aligned rows scatter about the
+ * source's atoms in each column alone; but for a constant.  Unlike the misfit, it tells against
+ * priors under which several classes are squeezed into one. */
+static double cost_under(dadl_context *cx, const finding *f, const gsl_matrix *sizes)
+{
+    const dadl_mark mark = dadl_enter(cx);
+    const gsl_matrix *scaler = dadl_aligned_scaler(cx, &f->moments, sizes, f->rows);
+    gsl_matrix *z = dadl_scaled(cx, scaler, f->rows);
+    const dadl_atoms atoms = reweighted(cx, f, f->atoms, sizes);
+    const size_t *nearest = dadl_best(cx, dadl_atom_codes(cx, &atoms, z));
+    dadl_add(cx, z, -1, dadl_pick_rows(cx, f->usual.means, nearest, z->size1));
+    gsl_matrix_mul_elements(z, z);
+    const double *variances = dadl_mean_row(cx, z)->data;
+    double cost = 0;
+    for (size_t j = 0; j < z->size2; j++) {
+        const double factor = DADL_AT(scaler, 1, j);
+        cost += factor > 0 ? log(variances[j] + 1e-6) / 2 - log(factor) : 0;
     }
-    return before;
+    const double total = dadl_sum(atoms.counts);
+    for (size_t i = 0; i < z->size1; i++) {
+        cost -= log(atoms.counts->data[nearest[i]] / total) / (double)z->size1;
+    }
+    cost /= (double)z->size2;
+    dadl_leave(cx, mark);
+    return cost;
+}
+
+/* A large shift can pass for a change of priors.  So the atoms seek others, from these and from the
+ * source's.  NULL if they find none that are clearly likelier. */
+static const gsl_matrix *better_sizes(dadl_context *cx, gsl_rng *rng, finding f,
+                                      const gsl_matrix *sizes)
+{
+    f.rows = dadl_sample_rows(cx, rng, f.rows, SAMPLE);
+    const gsl_matrix *starts = dadl_stack(cx, sizes, f.moments.counts);
+    const gsl_matrix *best = NULL;
+    double least = cost_under(cx, &f, sizes) - CLEARLY;
+    for (size_t k = 0; k < starts->size1; k++) {
+        const gsl_matrix *found = settled(cx, &f, dadl_rows(cx, starts, k, 1));
+        const double cost = cost_under(cx, &f, found);
+        if (cost < least) {
+            best = found;
+            least = cost;
+        }
+    }
+    return best;
 }
 
 /* Each row's code within the atoms of its class, if that has any. */
@@ -187,9 +237,7 @@ static const gsl_matrix *axes_of(dadl_context *cx, gsl_rng *rng, const dadl_corr
     const gsl_matrix *some = dadl_sample_rows(cx, rng, dadl_all_rows(cx, target), SAMPLE);
     const gsl_matrix *z = dadl_stack(cx, dadl_sample_rows(cx, rng, source, SAMPLE),
                                      corrected(cx, c, c->target, some));
-    const gsl_matrix *span = dadl_rough_axes(cx, rng, z, AXES);
-    const gsl_matrix *axes = dadl_pca(cx, span ? dadl_mul_nt(cx, z, span) : z, AXES).vectors;
-    return span ? dadl_mul(cx, axes, span) : axes;
+    return dadl_rough_pca(cx, rng, z, AXES);
 }
 
 /* `rows` are the target's, and `beliefs` each one's probability of each class. */
@@ -209,6 +257,7 @@ static dadl_correction find(dadl_context *cx, gsl_rng *rng, const dadl_problem *
     }
     if (f.atoms.count > 0) {
         f.codes = dadl_atom_codes(cx, &f.atoms, f.source.x);
+        f.usual = coded_means(cx, f.codes, f.source.x);
         shift = reality_of(misfit(cx, &f, c.reference));
     }
 
@@ -217,16 +266,17 @@ static dadl_correction find(dadl_context *cx, gsl_rng *rng, const dadl_problem *
     gsl_matrix *sizes = dadl_class_weights(cx, y, NULL, rows->size1, classes);
     dadl_scale(sizes, shift);
     dadl_add(cx, sizes, (1 - shift) * (double)rows->size1, dadl_mean_row(cx, beliefs));
-    const gsl_matrix **scaler = &c.scalers[c.target];
-    *scaler = dadl_aligned_scaler(
-        cx, &f.moments, problem->shares ? dadl_matrix_of(cx, 1, classes, problem->shares) : sizes,
-        rows);
+    const gsl_matrix *priors =
+        problem->shares ? dadl_matrix_of(cx, 1, classes, problem->shares) : sizes;
+    const bool anchored = problem->shares || dadl_target(problem)->x->size1 > 0;
+    const gsl_matrix *better = shift == 1 && !anchored ? better_sizes(cx, rng, f, priors) : NULL;
+    if (better) {
+        priors = better;
+        y = dadl_best(cx, believed(cx, &f, priors));
+    }
+    c.scalers[c.target] = dadl_aligned_scaler(cx, &f.moments, priors, rows);
     if (shift > 0) {
-        double left = misfit(cx, &f, *scaler);
-        if (!problem->shares && left > CHANCE) {
-            left = realign(cx, &f, sizes, left, scaler);
-        }
-        move(cx, &c, &f, y, shift, reality_of(left));
+        move(cx, &c, &f, y, shift, reality_of(misfit(cx, &f, c.scalers[c.target])));
     }
     c.axes = axes_of(cx, rng, &c, f.source.x, dadl_target(problem));
     return c;
