@@ -19,6 +19,7 @@ typedef enum {
     SQRT,
     LOG,
     VARIABLE,
+    AXES,
     CENTER,
     ZSCORE,
     SPREAD,
@@ -27,9 +28,9 @@ typedef enum {
     SAVGOL1,
     SAVGOL2
 } step;
-static const char *const step_names[] = {"none", "sum",      "cp10k",   "unit",   "sqrt",
-                                         "log",  "variable", "center",  "zscore", "spread",
-                                         "snv",  "savgol0",  "savgol1", "savgol2"};
+static const char *const step_names[] = {"none",   "sum",      "cp10k",   "unit",    "sqrt",
+                                         "log",    "variable", "axes",    "center",  "zscore",
+                                         "spread", "snv",      "savgol0", "savgol1", "savgol2"};
 
 enum { WINDOW = 11 }; /* the usual one for near-infrared spectra */
 
@@ -72,6 +73,17 @@ bool dadl_preprocess_keeps_zeros(dadl_context *cx, const char *steps)
 bool dadl_preprocess_reversible(dadl_context *cx, const char *steps)
 {
     return parse(cx, steps).last < SNV;
+}
+
+bool dadl_preprocess_takes_axes(dadl_context *cx, const char *steps)
+{
+    const recipe r = parse(cx, steps);
+    for (size_t k = 0; k + 1 < r.count; k++) {
+        if (r.steps[k] == AXES) {
+            dadl_fail(cx, "the step axes must come last");
+        }
+    }
+    return r.steps[r.count - 1] == AXES;
 }
 
 static void learn(dadl_context *cx, step s, const gsl_matrix *x, double *offset, double *factor)

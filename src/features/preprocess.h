@@ -9,6 +9,7 @@
  *   savgol0, savgol1, savgol2  replace each row by the value, slope or curvature of a parabola that
  *           is fitted to the 11 columns about each (Savitzky and Golay, 1964)
  *   variable  mark the place at which dadl_variable_columns() measures; it changes nothing itself
+ *   axes    ask for model/axes.h after all other steps; it too changes nothing itself
  *   center  subtract each column's mean
  *   zscore  subtract each column's mean and divide by its standard deviation (divisor N)
  *   spread  as zscore, but divide by the root of variance + (range / 10)^2, so that a column that
@@ -42,6 +43,8 @@ gsl_matrix *dadl_unpreprocessed(dadl_context *cx, const char *steps, const gsl_m
 
 /* Whether no step loses a row's baseline, as `snv` and the derivatives do. */
 bool dadl_preprocess_reversible(dadl_context *cx, const char *steps);
+
+bool dadl_preprocess_takes_axes(dadl_context *cx, const char *steps);
 
 /* The `wanted` columns, or all if there are fewer, with the largest sum of variances within some
  * sets of rows; in their order. */

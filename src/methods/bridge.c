@@ -563,7 +563,8 @@ static void archive(const dadl_archive *a, dadl_model *model)
 const dadl_method dadl_method_bridge = {
     .name = "bridge",
     .summary = "an ensemble, aligned under the target's estimated class shares",
-    .needs = DADL_USES_UNLABELLED | DADL_USES_SHARES | DADL_GIVES_PROBABILITIES | DADL_USES_WEIGHTS,
+    .needs = DADL_USES_UNLABELLED | DADL_USES_SHARES | DADL_GIVES_PROBABILITIES |
+             DADL_USES_WEIGHTS | DADL_PREFERS_AXES,
     .parameters = parameters,
     .preprocess_histograms = "sum",
     .preprocess_others = "none",

@@ -54,9 +54,8 @@ static bool matters(dadl_context *cx, const dadl_model *model)
            (dadl_has_parameter(m, "kernel") && dadl_is(cx, model, "kernel", "auto"));
 }
 
-/* The mean squared error of a row's scores when it is left out. */
-static double left_out_error(dadl_context *cx, const dadl_domain *sample, size_t classes,
-                             const char *steps)
+double dadl_left_out_error(dadl_context *cx, const dadl_domain *sample, size_t classes,
+                           const char *steps)
 {
     const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *x = dadl_copy(cx, sample->x);
@@ -107,13 +106,13 @@ static bool could_be_spectra(dadl_context *cx, const dadl_problem *problem, cons
 static const char *steps_for(dadl_context *cx, const dadl_domain *sample, size_t classes,
                              const char *kind, const char *const *tried, const char *ending)
 {
-    const double usual = fmin(left_out_error(cx, sample, classes, "zscore"),
-                              left_out_error(cx, sample, classes, "sum,sqrt"));
+    const double usual = fmin(dadl_left_out_error(cx, sample, classes, "zscore"),
+                              dadl_left_out_error(cx, sample, classes, "sum,sqrt"));
     double least = CLEARLY * usual;
     const char *best = NULL;
     for (; *tried; tried++) {
         const double error =
-            left_out_error(cx, sample, classes, dadl_format(cx, "%s,%s", *tried, ending));
+            dadl_left_out_error(cx, sample, classes, dadl_format(cx, "%s,%s", *tried, ending));
         best = error < least ? *tried : best;
         least = fmin(least, error);
     }
@@ -128,9 +127,9 @@ static const char *steps_for(dadl_context *cx, const dadl_domain *sample, size_t
 
 static bool evidence_is_for(dadl_context *cx, const dadl_domain *sample, size_t classes)
 {
-    const double as_they_are = fmin(left_out_error(cx, sample, classes, "zscore"),
-                                    left_out_error(cx, sample, classes, "sqrt"));
-    const double as_shares = left_out_error(cx, sample, classes, "sum,sqrt");
+    const double as_they_are = fmin(dadl_left_out_error(cx, sample, classes, "zscore"),
+                                    dadl_left_out_error(cx, sample, classes, "sqrt"));
+    const double as_shares = dadl_left_out_error(cx, sample, classes, "sum,sqrt");
     const bool better =
         as_shares < as_they_are * (like_bags_of_words(sample->x) ? 1 + NEAR_TIE : 1);
     dadl_note(cx, "histograms", NULL,
@@ -144,7 +143,7 @@ static bool evidence_is_for(dadl_context *cx, const dadl_domain *sample, size_t 
     return better;
 }
 
-static dadl_domain sample_of(dadl_context *cx, const dadl_problem *problem)
+dadl_domain dadl_evidence_sample(dadl_context *cx, const dadl_problem *problem)
 {
     const dadl_domain *source = problem->domains;
     for (size_t d = 1; d < problem->sources; d++) {
@@ -176,13 +175,16 @@ bool dadl_decide_preprocess(dadl_context *cx, dadl_model *model, const dadl_prob
 {
     const dadl_method *m = model->method;
     if (dadl_is(cx, model, "histograms", "auto") && !dadl_is_regression(problem->classes)) {
-        const dadl_domain sample = sample_of(cx, problem);
+        const dadl_domain sample = dadl_evidence_sample(cx, problem);
         const char *first =
             dadl_is(cx, model, "preprocess", "auto") ? first_steps(cx, problem, &sample) : NULL;
         if (first) {
             const bool more = strcmp(m->preprocess_others, "none") != 0;
+            const bool axes =
+                m->needs & DADL_PREFERS_AXES && !problem->reversible && strstr(first, "variable");
+            const char *last = axes ? "axes" : m->preprocess_others;
             dadl_set(cx, model, "preprocess",
-                     more ? dadl_format(cx, "%s,%s", first, m->preprocess_others) : first);
+                     more || axes ? dadl_format(cx, "%s,%s", first, last) : first);
         } else if (matters(cx, model) && could_be_histograms(problem) &&
                    evidence_is_for(cx, &sample, problem->classes)) {
             dadl_set(cx, model, "histograms", "true");

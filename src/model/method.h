@@ -21,6 +21,7 @@ enum {
     DADL_IGNORES_TARGET_LABELS = 1U << 7U,
     DADL_SHARES_SCALING = 1U << 8U, /* like a control, it preprocesses all domains alike */
     DADL_USES_WEIGHTS = 1U << 9U,   /* without this, `fit` is given rows drawn by their weights */
+    DADL_PREFERS_AXES = 1U << 14U,  /* it is given counts of genes with the step `axes` */
     DADL_REGRESSES = 1U << 15U,     /* it is in regressors.def: see dadl_is_regression() */
 };
 
@@ -42,6 +43,7 @@ struct dadl_model {
     dadl_outlier_rule outliers;
     const gsl_matrix *transfer; /* NULL, or the target's first step: see features/transfer.h */
     const size_t *variable;     /* NULL, or the columns that the step `variable` keeps */
+    const gsl_matrix *axes;     /* NULL, or the map of the step `axes`: see axes.h */
     const gsl_matrix *means; /* of each domain, if preprocessing loses rows' sizes or baselines */
     const gsl_matrix **preprocess; /* what each domain's preprocessing learned */
     const gsl_matrix

@@ -6,6 +6,7 @@
 
 #include "features/preprocess.h"
 #include "features/transfer.h"
+#include "model/axes.h"
 
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_statistics_double.h>
@@ -201,6 +202,13 @@ dadl_domain *dadl_scale_domains(dadl_context *cx, dadl_model *model, const dadl_
         domains[d].x = dadl_rows(cx, x, 0, labelled);
         domains[d].unlabelled = dadl_rows(cx, x, labelled, shown ? x->size1 - labelled : 0);
     }
+    model->axes = dadl_preprocess_takes_axes(cx, steps)
+                      ? dadl_fit_axes(cx, &(dadl_problem){domains, raw->sources, raw->classes})
+                      : NULL;
+    for (dadl_domain *d = domains; model->axes && d <= domains + raw->sources; d++) {
+        d->x = dadl_along_axes(cx, model->axes, dadl_copy(cx, d->x));
+        d->unlabelled = dadl_along_axes(cx, model->axes, dadl_copy(cx, d->unlabelled));
+    }
     if (common && !(model->method->needs & DADL_IGNORES_SOURCES)) {
         double squares = 0;
         size_t count = 0;
@@ -226,7 +234,8 @@ static gsl_matrix *all_scaled(dadl_context *cx, const dadl_model *model, size_t 
 gsl_matrix *dadl_scaled_rows(dadl_context *cx, const dadl_model *model, size_t domain,
                              const gsl_matrix *x)
 {
-    return variable_part(cx, model, all_scaled(cx, model, domain, x));
+    return dadl_along_axes(cx, model->axes,
+                           variable_part(cx, model, all_scaled(cx, model, domain, x)));
 }
 
 gsl_matrix *dadl_unscaled_rows(dadl_context *cx, const dadl_model *model, size_t domain,
@@ -244,6 +253,11 @@ gsl_matrix *dadl_unscaled_rows(dadl_context *cx, const dadl_model *model, size_t
         dadl_add_row(cx, moved, -1, dadl_rows(cx, model->means, domain, 1));
         dadl_add_row(cx, moved, 1, dadl_rows(cx, model->means, 0, 1));
         return moved;
+    }
+    if (model->axes) {
+        gsl_matrix *part = variable_part(cx, model, all_scaled(cx, model, domain, x));
+        dadl_place_on_axes(cx, model->axes, z, part);
+        z = part;
     }
     if (model->variable) {
         gsl_matrix *all = all_scaled(cx, model, domain, x);
@@ -275,6 +289,7 @@ void dadl_archive_scaling(const dadl_archive *a, dadl_model *model)
         narrowest = DADL_MIN(narrowest, model->widths[d]);
     }
     dadl_archive_optional(a, "transfer", &model->transfer);
+    dadl_archive_optional(a, "step_axes", &model->axes);
     dadl_archive_optional(a, "domain_means", &model->means);
     size_t count = DADL_VARIABLE_COLUMNS;
     if (dadl_archive_has(a, "variable", model->variable)) {

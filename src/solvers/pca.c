@@ -127,6 +127,16 @@ gsl_matrix *dadl_rough_axes(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x,
     return dadl_keep(cx, mark, dadl_copy(cx, axes));
 }
 
+const gsl_matrix *dadl_rough_pca(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x, size_t count)
+{
+    const gsl_matrix *span = dadl_rough_axes(cx, rng, x, count);
+    if (span && span->size1 == 0) {
+        return span;
+    }
+    const gsl_matrix *axes = dadl_pca(cx, span ? dadl_mul_nt(cx, x, span) : x, count).vectors;
+    return span ? dadl_mul(cx, axes, span) : axes;
+}
+
 dadl_spectrum dadl_pca_share(dadl_context *cx, const gsl_matrix *x, double share)
 {
     const dadl_spectrum s = dadl_pca(cx, x, x->size2);

@@ -13,6 +13,9 @@ dadl_spectrum dadl_pca(dadl_context *cx, const gsl_matrix *x, size_t count);
  * cost linear in the columns.  NULL if x has no more columns than that. */
 gsl_matrix *dadl_rough_axes(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x, size_t count);
 
+/* The principal axes within that span. */
+const gsl_matrix *dadl_rough_pca(dadl_context *cx, gsl_rng *rng, const gsl_matrix *x, size_t count);
+
 /* The fewest of them that hold this share of the variance. */
 dadl_spectrum dadl_pca_share(dadl_context *cx, const gsl_matrix *x, double share);
 

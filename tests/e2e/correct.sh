@@ -30,7 +30,7 @@ test_correct_gives_the_source_units_under_the_same_header() {
     samples 300 012 1 0 >s.csv
     samples 240 012 1 0 unlabelled >true.csv
     samples 240 012 2 30 unlabelled >t.csv
-    for method in combat coral linear-ot; do
+    for method in bridge combat coral linear-ot; do
         "$DADL" correct -m "$method" -s s.csv -t t.csv --save m.mat >out.csv
         test "$(head -n 1 out.csv)" = id,a,label,colour,b,c
         near out.csv true.csv 0.3
@@ -67,9 +67,23 @@ test_correct_takes_every_domain_to_a_reference() {
     contains err "every domain is corrected to 'north'"
     contains err "taken to hold the same mix"
     contains page/*.html Corrected
+    "$DADL" correct --data all.csv --domain site | cut -d, -f1-6 >six.csv
+    near six.csv true.csv 0.3
     "$DADL" correct -m combat --data all.csv --domain site --reference east |
         awk -F, 'NR > 1 { sum += $2 } END { exit !(sum / (NR - 1) > 34) }'
     refuses 1 "did you mean 'east'" "$DADL" correct --data all.csv --domain site --reference eats
+}
+
+test_classes_keep_a_change_of_mix_and_controls_anchor_the_map() {
+    samples 300 012 1 0 >s.csv
+    samples 240 00000112 1 0 unlabelled >t.csv
+    "$DADL" correct -s s.csv -t t.csv >out.csv
+    near out.csv t.csv 0.1
+    # Only class 2 is labelled.  The offset alone would make every row look like class 0.
+    samples 240 00000112 1 0 | sed 's/,c[01],/,,/' >true.csv
+    samples 240 00000112 1 8 | sed 's/,c[01],/,,/' >t.csv
+    "$DADL" correct -s s.csv -t t.csv >out.csv
+    near out.csv true.csv 0.3
 }
 
 test_pairs_give_the_map() {

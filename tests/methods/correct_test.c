@@ -2,6 +2,8 @@
 #include "core/labels.h"
 #include "features/preprocess.h"
 #include "methods/registry.h"
+#include "model/axes.h"
+#include "model/scaling.h"
 #include "support/support.h"
 
 #include <gsl/gsl_randist.h>
@@ -166,4 +168,96 @@ CASE(correct, spectra_and_counts_get_their_own_steps)
         const gsl_matrix *x = dadl_correct_rows(cx, model, 1, t.test);
         cr_expect_lt(dadl_norm2(dadl_difference(cx, x, t.test)), 0.1 * dadl_norm2(t.test));
     }
+}
+
+CASE(correct, bridge_takes_counts_of_genes_along_a_few_axes)
+{
+    const toy t = of_kind(cx, rng, false);
+    const dadl_model *model = trained(cx, "bridge", "", &t.problem);
+    cr_expect_str_eq(dadl_setting(cx, model, "preprocess"), "cp10k,log,variable,axes");
+    const gsl_matrix *z = dadl_prepare(cx, model, 1, t.test);
+    cr_expect_lt(z->size2, 20);
+    cr_expect_geq(accuracy(cx, model, &t), 0.95);
+    ASSERT_CLOSE(dadl_unscaled_rows(cx, model, 0, t.test, z), t.test, 1e-6);
+}
+
+CASE(correct, rows_are_placed_on_their_axes_and_move_in_no_other_way)
+{
+    const toy t = make_toy(cx, rng, easy_shape());
+    const gsl_matrix *map = dadl_fit_axes(cx, &t.problem);
+    gsl_matrix *x = dadl_copy(cx, t.test);
+    const gsl_matrix *first = dadl_along_axes(cx, map, x);
+    const gsl_matrix *wanted = dadl_gaussian(cx, rng, x->size1, first->size2);
+    dadl_place_on_axes(cx, map, wanted, x);
+    ASSERT_CLOSE(dadl_along_axes(cx, map, x), wanted, 1e-9);
+    dadl_place_on_axes(cx, map, first, x);
+    ASSERT_CLOSE(x, t.test, 1e-9);
+}
+
+/* Rows of unit noise in 12 columns.  Class c is 6 along column c, and `moved` along column 6 + c.
+ * The classes are those that a word of digits lists, in turn. */
+static dadl_domain blobs(dadl_context *cx, gsl_rng *rng, const char *classes, double moved)
+{
+    enum { ROWS = 300 };
+    gsl_matrix *x = dadl_gaussian(cx, rng, ROWS, 12);
+    size_t *y = DADL_NEW(cx, size_t, ROWS);
+    for (size_t i = 0; i < ROWS; i++) {
+        y[i] = (size_t)(classes[i % strlen(classes)] - '0');
+        DADL_AT(x, i, y[i]) += 6;
+        DADL_AT(x, i, 6 + y[i]) += moved;
+    }
+    return (dadl_domain){x, y, dadl_rows(cx, x, 0, 0)};
+}
+
+static const dadl_model *fitted_to(dadl_context *cx, const char *method, dadl_domain source,
+                                   const gsl_matrix *target)
+{
+    const dadl_domain domains[] = {source, {source.unlabelled, NULL, target}};
+    return trained(cx, method, "", &(dadl_problem){domains, 1, 3});
+}
+
+/* The error of a method's corrected rows. */
+static double error_of(dadl_context *cx, const char *method, dadl_domain source,
+                       const gsl_matrix *target, const gsl_matrix *truth)
+{
+    return rms(cx, dadl_correct_rows(cx, fitted_to(cx, method, source, target), 1, target), truth);
+}
+
+CASE(correct, bridge_leaves_a_target_alone_that_has_no_shift_or_only_another_mix)
+{
+    const dadl_domain source = blobs(cx, rng, "012", 0);
+    const gsl_matrix *same = blobs(cx, rng, "012", 0).x;
+    const gsl_matrix *skewed = blobs(cx, rng, "0000000112", 0).x;
+    cr_expect_lt(error_of(cx, "bridge", source, same, same), 0.07);
+    cr_expect_lt(error_of(cx, "bridge", source, skewed, skewed), 0.07);
+    cr_expect_gt(error_of(cx, "combat", source, skewed, skewed), 0.5);
+}
+
+CASE(correct, bridge_undoes_each_class_s_own_movement_under_another_mix)
+{
+    const dadl_domain source = blobs(cx, rng, "012", 0);
+    const gsl_matrix *truth = blobs(cx, dadl_rng(cx, 7), "0000112", 0).x;
+    const gsl_matrix *target = blobs(cx, dadl_rng(cx, 7), "0000112", 2.5).x;
+    cr_expect_lt(error_of(cx, "bridge", source, target, truth), 0.3);
+    cr_expect_gt(error_of(cx, "combat", source, target, truth), 0.5);
+}
+
+CASE(correct, in_bridge_s_embedding_the_domains_meet_and_a_new_class_stays_apart)
+{
+    const dadl_domain source = blobs(cx, rng, "012", 0);
+    const dadl_domain target = blobs(cx, rng, "0120120123", 0);
+    gsl_matrix *x = dadl_copy(cx, target.x);
+    gsl_matrix_add_constant(x, 3);
+    const dadl_model *model = fitted_to(cx, "bridge", source, x);
+    const gsl_matrix *u = dadl_embed_rows(cx, model, 0, source.x);
+    const gsl_matrix *known = dadl_class_means(cx, u, source.y, 3);
+    const gsl_matrix *found = dadl_class_means(cx, dadl_embed_rows(cx, model, 1, x), target.y, 4);
+    const gsl_matrix *d = dadl_distances2(cx, found, known);
+    const double apart = DADL_AT(dadl_distances2(cx, known, known), 0, 1);
+    for (size_t c = 0; c < 3; c++) {
+        cr_expect_lt(DADL_AT(d, c, c), 0.1 * apart);
+        cr_expect_gt(DADL_AT(d, 3, c), 0.5 * apart);
+    }
+    const gsl_matrix *centres = dadl_pick_rows(cx, known, source.y, u->size1);
+    cr_expect_gt(rms(cx, u, centres), 0.5, "a class is no single dot");
 }

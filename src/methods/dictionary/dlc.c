@@ -141,9 +141,10 @@ void dadl_dlc_archive(const dadl_archive *a, dadl_model *model)
 {
     dadl_dlc *dlc = model->state;
     dlc->classes = model->classes;
+    const size_t kept = model->variable ? DADL_VARIABLE_COLUMNS : model->widths[0];
     dadl_archive_shaped(a, "atoms", &dlc->atoms,
                         model->classes * dadl_integer(a->cx, model, "atoms"),
-                        (model->variable ? DADL_VARIABLE_COLUMNS : model->widths[0]) + 1);
+                        (model->axes ? model->axes->size1 - 2 : kept) + 1);
 }
 
 static void fit(dadl_context *cx, dadl_model *model, const dadl_problem *problem, gsl_rng *rng)
