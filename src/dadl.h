@@ -168,7 +168,7 @@ const char *dadl_frame_kept(const dadl_frame *frame, size_t row, size_t column);
  * the command's flags, which is also how messages spell them:
  *
  *   fitting   method, seed, shares, scorer; set and search, which add up until method is next set
- *   mapping   pairs, for a file; reference, for dadl_fit_correction()
+ *   mapping   pairs; and reference, for dadl_fit_correction()
  *   numbers   response, which makes the job a regression; set it before the method.  It names a
  *             file's column, and is any name for a frame in memory
  *   cells     unlabelled, missing, ignore, use, categorical, decimal, group
@@ -257,12 +257,12 @@ dadl_status dadl_fit_correction(dadl_classifier *classifier, dadl_frame *const *
                                 size_t source_count, dadl_frame *const *targets,
                                 size_t target_count, const dadl_overlap **overlap);
 
-/* A frame's columns; of a file, those that the model reads as features. */
+/* A frame's columns, among which are all that the model reads as features. */
 typedef struct {
     size_t rows, columns;
     const double *values;     /* NaN for a gap or a text */
     const char *const *names; /* or NULL */
-    const size_t *positions;  /* of the corrected columns in their file, from 0 */
+    const size_t *positions;  /* of the corrected columns in their frame or file, from 0 */
     const int *corrected;     /* for each column, whether it is corrected, as numbers are */
 } dadl_corrected;
 

@@ -25,7 +25,7 @@ ROUTED = {"sample_domain": True, "allow_source": True}
 Self = TypeVar("Self", bound="Estimator")
 
 
-def _refuse_bypass(target: Any) -> None:
+def refuse_bypass(target: Any) -> None:
     """A Pipeline hands its last step a transformed X, and other arguments as they came.
 
     No test of the rows could tell that from a shift between domains, so look at who is calling.
@@ -106,7 +106,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             group is never split across folds.
         """
         if target is not None and sample_domain is None:
-            _refuse_bypass(target)
+            refuse_bypass(target)
         problem = Problem(X, y, sample_domain, source, target, groups)
         answers = self._read_answers(problem)
         handle = configure(Handle.for_job(self._regresses), self.get_params(), problem)

@@ -156,6 +156,11 @@ class Point(ctypes.Structure):
     _fields_ = [*_all(c_double, "x y"), *_all(c_int, "target novel")]
 
 
+class Corrected(ctypes.Structure):
+    _fields_ = [*_all(c_size_t, "rows columns"), ("values", POINTER(c_double)), ("names", Texts),
+                ("positions", POINTER(c_size_t)), ("corrected", POINTER(c_int))]
+
+
 class Diagnosis(ctypes.Structure):
     _fields_ = [
         ("shift", c_char_p),
@@ -196,9 +201,12 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result's type, then the argume
     "frame_set_weights": (None, P, P),
     "frame_set_responses": (None, P, P),
     "frame_set_groups": (None, P, P),
+    "frame_set_pairs": (None, P, P),
     "frame_set_domains": (None, P, P),
     "set_option": (c_int, P, c_char_p, c_char_p),
     "fit_domains": (c_int, P, P, N, P, N),
+    "fit_correction": (c_int, P, P, N, P, N, P),
+    "correct_frame": (c_int, P, P, P),
     "predict_frame": (c_int, P, P, P, P, P, P),
     "predict_values": (c_int, P, P, P, P, P),
     "embed_frame": (c_int, P, P, N, P, P),

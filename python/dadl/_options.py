@@ -59,8 +59,8 @@ def _options(name: str, value: Any, names: list[str] | None) -> Iterator[tuple[s
     elif name == "missing" and isinstance(value, Mapping):
         yield from _options(name, [f"{_column_of(name, column, names)}={text_of(mark)}"
                                    for column in value for mark in listed(value[column])], names)
-    elif name == "group":
-        yield name, _column_of("groups", value, names)
+    elif name in ("group", "pairs"):
+        yield name, _column_of("groups" if name == "group" else name, value, names)
     elif name in MARKS + COLUMNS:
         texts = [text_of(v) if name in MARKS else _column_of(name, v, names) for v in listed(value)]
         for text in filter(lambda text: "," in text, texts):

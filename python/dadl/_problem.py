@@ -58,6 +58,7 @@ class Domain:
     y: Coded | None
     weights: NDArray[np.float64] | None
     groups: Coded | None
+    pairs: Coded | None = None
     responses: NDArray[np.float64] | None = None  # in place of y, in regression
 
     @classmethod
@@ -72,7 +73,7 @@ class Domain:
         return cls(name, place, is_target, table, y, weights, groups)
 
     def part(self, name: str, is_target: bool, rows: Rows) -> Domain:
-        sides: list[Any] = [self.y, self.weights, self.groups]
+        sides: list[Any] = [self.y, self.weights, self.groups, self.pairs]
         return Domain(name, f"domain {name}", is_target, self.table[rows],
                       *(None if side is None else side[rows] for side in sides))
 
@@ -128,7 +129,7 @@ class Problem:
     """The domains that the arguments of `fit` describe."""
 
     def __init__(self, X: Any, y: Any, sample_domain: Any, source: Any, target: Any,
-                 groups: Any) -> None:
+                 groups: Any, pairs: Any = None) -> None:
         self.packed = sample_domain is not None
         self.group_column, groups = (groups, None) if is_one(groups) else (None, groups)
         if source is not None:
@@ -141,6 +142,8 @@ class Problem:
         else:
             domains = [Domain.of("1", "X", False, X, y, None, groups)]
         if self.packed:
+            if pairs is not None:
+                domains[0].pairs = one_a_row("pairs", Coded.of(pairs), domains[0].table.rows)
             domains = _divided(domains[0], sample_domain, target)
         elif target is not None:
             if is_one(target):
@@ -163,7 +166,7 @@ class Problem:
         for d in self.domains:
             self._frames.append(Frame(
                 d.place, d.table, labels=d.y if d.y is not None and len(d.y.values) else None,
-                responses=d.responses, weights=d.weights, groups=d.groups,
+                responses=d.responses, weights=d.weights, groups=d.groups, pairs=d.pairs,
                 domains=domains_of(d.name, d.table.rows)))
         count = len(self.sources)
         sources, targets = ((ctypes.c_void_p * len(part))(*(f._as_parameter_ for f in part))

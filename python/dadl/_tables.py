@@ -247,7 +247,7 @@ class Frame:
     def __init__(self, name: str, table: Table, **sides: Coded | NDArray[np.float64] | None):
         self._free = lib.dadl_frame_free  # the module may be gone when the interpreter ends
         self._as_parameter_ = c_void_p(lib.dadl_frame_new(encoded(name), table.rows))
-        self._lent = table
+        self.table = table  # whose numbers are lent
         self.rows = table.rows
         start = 0
         for block in table.blocks:

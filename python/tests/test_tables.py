@@ -171,10 +171,9 @@ def test_every_option_in_a_message_is_an_argument() -> None:
              if not {"io", "files", "cli", "lab"} & set(path.relative_to(ROOT).parts)]
     named = {name for text in texts
              for name in re.findall(r'DADL_OPTION(?:_AS)?\(\s*"([a-z-]+)"', text)}
-    arguments = {*dadl.Classifier().get_params(), "set", *_options.CRITERION,
-                 *(name for job in (dadl.Classifier.fit, dadl.compare)
+    arguments = {*dadl.Classifier().get_params(), "set", "scorer", *_options.CRITERION,
+                 *(name for job in (dadl.Classifier.fit, dadl.Adapter.fit, dadl.compare)
                    for name in job.__code__.co_varnames)}
     named -= {"skip", "classes"}  # named only of a file
-    named -= {"pairs", "reference"}  # named only in correcting
     assert len(named) > 5
     assert {_library.ARGUMENTS.get(name, name) for name in named} <= arguments

@@ -33,14 +33,19 @@ static const char **groups_in(dadl_context *cx, const dadl_table *table, size_t 
     return groups;
 }
 
-/* Takes the groups, and returns how many columns the options leave for features, in `places`. */
+/* Takes the groups and the pairs, and returns how many columns the options leave for features, in
+ * `places`. */
 static size_t set_aside(dadl_context *cx, dadl_table *table, const dadl_options *options,
                         size_t *places)
 {
     const size_t width = dadl_table_width(table);
     dadl_texts names = dadl_list_of(cx, options->ignore);
+    const size_t ignored = names.count;
     if (options->group) {
         dadl_add_text(cx, &names, options->group);
+    }
+    if (options->pairs) {
+        dadl_add_text(cx, &names, options->pairs);
     }
     bool *aside = DADL_NEW(cx, bool, width);
     for (size_t k = 0; k < names.count; k++) {
@@ -50,8 +55,9 @@ static size_t set_aside(dadl_context *cx, dadl_table *table, const dadl_options 
             continue;
         }
         aside[j] = true;
-        if (options->group && k + 1 == names.count) {
-            table->groups = groups_in(cx, table, j);
+        if (k >= ignored) {
+            *(k == ignored && options->group ? &table->groups : &table->pairs) =
+                groups_in(cx, table, j);
         }
     }
     size_t count = 0;
@@ -76,7 +82,7 @@ static dadl_table features_of(dadl_context *cx, dadl_table table, const dadl_opt
     if (like && like->positions && width == like->file_width) {
         places = like->positions;
         count = like->width;
-    } else if (options->ignore || options->group) {
+    } else if (options->ignore || options->group || options->pairs) {
         size_t *rest = DADL_NEW(cx, size_t, width);
         count = set_aside(cx, &table, options, rest);
         places = count < width ? rest : NULL;
