@@ -65,7 +65,8 @@ class Comparison(list[Standing]):
 
     def __repr__(self) -> str:
         numbers = any(not math.isnan(s.rmse) for s in self)
-        heads = "    RMSE       MAE      R2" if numbers else "accuracy  95 % interval  balanced    AUC"
+        heads = ("    RMSE       MAE      R2" if numbers
+                 else "accuracy  95 % interval  balanced    AUC")
         lines = [f"{'method':14}" + (f"{heads}  gain in {self.metric} on {self.baseline}"
                                      if self.folds else f"agreement with {self.baseline}")]
         for s in self:
