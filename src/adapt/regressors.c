@@ -30,6 +30,10 @@ enum {
 /* A learner's weight is its error's variance to this power.  From -1.5 to -3 do as well. */
 static const double SELECTIVITY = -2;
 
+/* The share of a learner's new disagreement with the others that counts as its error.  It may be
+ * the only one that is right.  From 0.15 to 0.3 do as well. */
+static const double BLAME = 0.2;
+
 /* The least variance that is believed, which keeps an exact fit's weight finite. */
 static const double EXACT = 1e-12;
 
@@ -99,10 +103,8 @@ dadl_regressors dadl_add_regressors(dadl_context *cx, gsl_rng *rng, dadl_ensembl
                         : ridge_of(cx, scaled, k == KERNEL ? landmarks : NULL, fits, &r.penalty));
         errors->data[k] = robust_variance(cx, dadl_difference(cx, y, fits), scaled->weights);
     }
-    gsl_matrix *weights = dadl_weights_by_error(cx, errors);
-    dadl_scale(weights, 1 / dadl_sum(weights));
-    r.weights = weights;
-    r.fits = dadl_mul_nt(cx, r.left_out, weights);
+    r.weights = dadl_weights_by_error(cx, errors, NULL);
+    r.fits = dadl_mul_nt(cx, r.left_out, r.weights);
     r.residuals = dadl_difference(cx, y, r.fits);
     return r;
 }
@@ -118,15 +120,6 @@ gsl_matrix *dadl_regressor_outputs(dadl_context *cx, const dadl_base_learner *le
     return outputs;
 }
 
-gsl_matrix *dadl_weights_by_error(dadl_context *cx, const gsl_matrix *errors)
-{
-    gsl_matrix *weights = dadl_copy(cx, errors);
-    for (size_t k = 0; k < weights->size2; k++) {
-        weights->data[k] = pow(fmin(fmax(weights->data[k], EXACT), 1 / EXACT), SELECTIVITY);
-    }
-    return weights;
-}
-
 gsl_matrix *dadl_own_variances(dadl_context *cx, const gsl_matrix *outputs)
 {
     gsl_matrix *variances = dadl_zeros(cx, 1, DADL_REGRESSORS);
@@ -139,4 +132,26 @@ gsl_matrix *dadl_own_variances(dadl_context *cx, const gsl_matrix *outputs)
         }
     }
     return variances;
+}
+
+gsl_matrix *dadl_excess_variances(dadl_context *cx, const gsl_matrix *outputs,
+                                  const gsl_matrix *usual)
+{
+    gsl_matrix *excess = dadl_difference(cx, dadl_own_variances(cx, outputs), usual);
+    for (size_t k = 0; k < DADL_REGRESSORS; k++) {
+        excess->data[k] = fmax(excess->data[k], 0);
+    }
+    return excess;
+}
+
+gsl_matrix *dadl_weights_by_error(dadl_context *cx, const gsl_matrix *errors,
+                                  const gsl_matrix *excess)
+{
+    gsl_matrix *weights = dadl_copy(cx, errors);
+    for (size_t k = 0; k < weights->size2; k++) {
+        const double error = weights->data[k] + (excess ? BLAME * excess->data[k] : 0);
+        weights->data[k] = pow(fmin(fmax(error, EXACT), 1 / EXACT), SELECTIVITY);
+    }
+    dadl_scale(weights, 1 / dadl_sum(weights));
+    return weights;
 }

@@ -28,10 +28,15 @@ dadl_regressors dadl_add_regressors(dadl_context *cx, gsl_rng *rng, dadl_ensembl
 gsl_matrix *dadl_regressor_outputs(dadl_context *cx, const dadl_base_learner *learners,
                                    const gsl_matrix *z);
 
-/* Weights in proportion to these, for learners with these variances of error. */
-gsl_matrix *dadl_weights_by_error(dadl_context *cx, const gsl_matrix *errors);
-
 /* 1 x 3, from the outputs of three learners: the variance that each has apart from the others. */
 gsl_matrix *dadl_own_variances(dadl_context *cx, const gsl_matrix *outputs);
+
+/* 1 x 3: how far those of some new rows are above the `usual` ones. */
+gsl_matrix *dadl_excess_variances(dadl_context *cx, const gsl_matrix *outputs,
+                                  const gsl_matrix *usual);
+
+/* Weights that sum to 1, for any number of learners with these errors.  `excess` may be NULL. */
+gsl_matrix *dadl_weights_by_error(dadl_context *cx, const gsl_matrix *errors,
+                                  const gsl_matrix *excess);
 
 #endif

@@ -38,10 +38,6 @@ enum {
  */
 static const double NARROWER = 2;
 
-/* The share of a learner's new disagreement with the others that counts as its error.  It may be
- * the only one that is right.  From 0.15 to 0.3 do as well. */
-static const double BLAME = 0.2;
-
 static const dadl_parameter parameters[] = {
     {"change", DADL_REAL, "1", 0, 1e6, NULL,
      "how far the mean response may have moved, in its deviations in the source; 0 takes any "
@@ -211,15 +207,12 @@ static doubt align(dadl_context *cx, dadl_model *model, const gsl_matrix *rows)
     s->aligned = dadl_add_scaler(cx, e, found.scaler);
     add_members(cx, e, (dadl_member){model->sources, s->aligned, 0, 1}, usual);
     const gsl_matrix *outputs = outputs_of(cx, s, rows);
-    gsl_matrix *excess = dadl_beside(
-        cx, dadl_own_variances(cx, dadl_columns(cx, outputs, 0, DADL_REGRESSORS)),
-        dadl_own_variances(cx, dadl_columns(cx, outputs, DADL_REGRESSORS, DADL_REGRESSORS)));
-    gsl_matrix *errors = dadl_beside(cx, s->errors, s->errors);
-    for (size_t k = 0; k < errors->size2; k++) {
-        excess->data[k] = fmax(excess->data[k] - s->own_variances->data[k % DADL_REGRESSORS], 0);
-        errors->data[k] += BLAME * excess->data[k];
-    }
-    gsl_matrix *weights = dadl_weights_by_error(cx, errors);
+    const gsl_matrix *as_given = dadl_columns(cx, outputs, 0, DADL_REGRESSORS);
+    const gsl_matrix *aligned = dadl_columns(cx, outputs, DADL_REGRESSORS, DADL_REGRESSORS);
+    const gsl_matrix *excess =
+        dadl_beside(cx, dadl_excess_variances(cx, as_given, s->own_variances),
+                    dadl_excess_variances(cx, aligned, s->own_variances));
+    gsl_matrix *weights = dadl_weights_by_error(cx, dadl_beside(cx, s->errors, s->errors), excess);
     dadl_scale(dadl_columns(cx, weights, 0, DADL_REGRESSORS), found.trust);
     dadl_scale(weights, found.slope / dadl_sum(weights));
     settle(cx, model, weights, dadl_mean_row(cx, outputs), found.mean);
@@ -277,6 +270,18 @@ static const gsl_matrix *fit_terms(dadl_context *cx, dadl_model *model, dadl_com
     return found.left_out;
 }
 
+/* Of the target's labelled rows.  One that fits those few may go wild on `all` the others. */
+static dadl_regressors own_learners(dadl_context *cx, gsl_rng *rng, dadl_ensemble *e,
+                                    const dadl_domain *scaled, const dadl_map *landmarks,
+                                    const gsl_matrix *all)
+{
+    dadl_regressors own = dadl_add_regressors(cx, rng, e, scaled, landmarks);
+    const gsl_matrix *outputs = dadl_regressor_outputs(cx, &e->learners[own.first], all);
+    own.weights = dadl_weights_by_error(
+        cx, own.errors, dadl_excess_variances(cx, outputs, dadl_own_variances(cx, own.left_out)));
+    return own;
+}
+
 /* Step 3.  Unless `afresh`, no learner is added, so that updates do not make the model grow.
  * Returns the residuals of the labelled rows, left out. */
 static const gsl_matrix *learn_from_labels(dadl_context *cx, gsl_rng *rng, dadl_model *model,
@@ -298,7 +303,8 @@ static const gsl_matrix *learn_from_labels(dadl_context *cx, gsl_rng *rng, dadl_
               : (dadl_map){0};
     if (terms && (labels >= OWN_ROWS || !s->errors)) {
         target.x = dadl_scaled(cx, e->scalers[scaler], target.x);
-        const dadl_regressors own = dadl_add_regressors(cx, rng, e, &target, &landmarks);
+        const dadl_regressors own = own_learners(cx, rng, e, &target, &landmarks,
+                                                 dadl_scaled(cx, e->scalers[scaler], rows));
         add_members(cx, e, (dadl_member){model->sources, scaler, own.first, s->errors ? 0 : 1},
                     own.weights);
         outputs = dadl_beside(cx, outputs, dadl_pick_rows(cx, own.left_out, judged, count));
