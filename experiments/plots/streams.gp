@@ -27,7 +27,7 @@ do for [p = 0:2] {
   eval place(75 + 285 * p, 508, 215, 160)
   across = 3 * p + 1
   set xlabel 'timing ' . across; set ylabel 'timing ' . (across + 1) offset 1, 0
-  set xtics 0.02 + 0.08 * (p == 1)
+  set xtics 0.05 + 0.05 * (p == 1)
   plot for [c = 0:3] $atoms_5 every 4::c using (column(across + 2)):(column(across + 3)) \
       with linespoints linecolor rgb colour(c + 1) pointtype 7 pointsize 0.3, \
     for [c = 0:3] $atoms_5 every 24::c using (column(across + 2)):(column(across + 3)):1 \

@@ -5,7 +5,8 @@ local k = require("results").keys
 -- The least lead of `update` over a method, on any of some streams, with or without labels.
 local function least_lead(places, method)
   return math.min(table.unpack(util.map(places, function(place)
-    return math.min(k.gain(place, "update", method, nil, 0), k.gain(place, "update", method, nil, 5))
+    return math.min(k.gain(place, "update", method, nil, 0),
+      k.gain(place, "update", method, nil, 5))
   end)))
 end
 

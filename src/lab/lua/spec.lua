@@ -175,8 +175,8 @@ local function check_streams(part)
 end
 
 local function expand(spec, raw)
-  local given = { dataset = raw.dataset or raw.sets, tasks = raw.tasks or raw.pairs or raw.sets or raw.stream,
-    methods = raw.methods or raw.probe }
+  local given = { dataset = raw.dataset or raw.sets, methods = raw.methods or raw.probe,
+    tasks = raw.tasks or raw.pairs or raw.sets or raw.stream }
   for _, key in ipairs { "dataset", "tasks", "methods" } do
     if not given[key] then
       util.fail("the key '%s' is missing; add it", key)
@@ -224,7 +224,8 @@ end
 local function fits_of(keys)
   local count = 0
   for _, set in ipairs(keys.sets or { keys }) do
-    count = count + (set.stream and #set.stream or set.tasks and #set.tasks or set.pairs or keys.pairs or PAIRS)
+    local listed = set.stream or set.tasks
+    count = count + (listed and #listed or set.pairs or keys.pairs or PAIRS)
   end
   for _, axis in ipairs(sweep.axes(keys.sweep)) do
     count = count * #axis.values

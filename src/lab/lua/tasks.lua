@@ -20,7 +20,7 @@ local function check_names(domains, set)
   end
 end
 
--- A stream's domains are its source and then its batches.  It is named after the first and the last.
+-- A stream's domains are its source and then its batches.  It is named after its two ends.
 function tasks.stream(domains, set)
   if #domains < 2 then
     util.fail("'stream' needs a source and at least one batch")
