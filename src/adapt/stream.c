@@ -12,9 +12,10 @@
  *     footing = max(min(the footing before, steadiness), the share of answers that the two agree
  * on)
  *
- * A move is steady if it keeps an earlier batch's atoms' answers, or is short beside the distance
- * between classes.  So the footing is that of the worst step since the two last agreed.  Labels
- * restore it.  The fitted atoms have none: they must first agree with the ensemble.
+ * A move is steady if it keeps an earlier batch's atoms' answers, or their classes' shares, or is
+ * short beside the distance between classes.  So the footing is that of the worst step since the
+ * two last agreed.  Labels restore it.  The fitted atoms' answers have no authority, so a first
+ * move must keep the shares, or agree with the ensemble.
  *
  * A row is answered by whichever of the last two batches is likelier to have made it.  So a bad
  * batch does not spoil the answers for good rows. */
@@ -46,6 +47,10 @@ static const double REALIGNED = 0.4;
  * the second, and a change of person in activity data falls to the first. */
 static const double LOST = 0.6;
 static const double FIRM = 0.75;
+
+/* What a change of the classes' shares takes from a move's steadiness.  Atoms that land on the
+ * wrong rows seldom keep their shares, and at this value a change of a twelfth is still firm. */
+static const double SLIP = 3;
 
 /* The share of its confidence that a row beyond the atoms' reach gives up, as in ensemble.c. */
 static const double DOUBT = 0.9;
@@ -238,12 +243,15 @@ static void judge(dadl_context *cx, dadl_stream *s, dadl_move *move, const dadl_
                   const gsl_matrix *view)
 {
     const answers after = answer(cx, s, &move->end, rows->x, view);
+    const gsl_matrix *shares = dadl_mean_row(cx, after.atoms);
     double footing =
         fmax(agreement(cx, view, after.atoms), fmin(move->start.footing, 1 - move->stride));
     for (size_t k = DADL_LATEST; k <= DADL_PREVIOUS; k++) {
         const dadl_snapshot *old = &s->tracker.snapshots[k];
         const double kept = agreement(cx, answer(cx, s, old, rows->x, view).atoms, after.atoms);
-        footing = fmax(footing, fmin(old->footing, kept));
+        const double held =
+            1 - SLIP * dadl_total_variation(shares->data, old->priors->data, shares->size2);
+        footing = fmax(footing, s->tracker.moved ? fmin(old->footing, fmax(kept, held)) : held);
     }
     const double labelled = (double)rows->labelled;
     move->end.footing = footing + (1 - footing) * labelled / (labelled + 2 * (double)view->size2);

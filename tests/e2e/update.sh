@@ -80,3 +80,13 @@ END
     sed -i 's/, follow = "update"//' s.lua
     refuses 1 "follow" "$DADL" run s.lua --out out
 }
+
+test_it_follows_through_a_dead_sensor_and_its_repair() {
+    first_model
+    local step
+    for step in "1 0" "2 3" "3 3" "4 0" "5 0"; do
+        week "${step% *}" 0 "${step#* }" | "$DADL" update m.mat - -o m.mat
+        week "${step% *}" 400 "${step#* }" >truth.csv
+        reaches 95 m.mat truth.csv
+    done
+}
