@@ -398,7 +398,8 @@ static void update(dadl_context *cx, dadl_model *model, const dadl_domain *batch
     const dadl_ensemble old = s->ensemble;
     dadl_ensemble *e = &s->ensemble;
     *e = (dadl_ensemble){.biases = dadl_copy(cx, old.biases), .temperature = 1};
-    for (size_t k = 0; k < (afresh ? s->scalers : old.scaler_count); k++) {
+    dadl_add_scaler(cx, e, old.scalers[0]); /* there is always a source's */
+    for (size_t k = 1; k < (afresh ? s->scalers : old.scaler_count); k++) {
         dadl_add_scaler(cx, e, old.scalers[k]);
     }
     for (size_t k = 0; k < (afresh ? s->learners : old.learner_count); k++) {
