@@ -32,7 +32,9 @@ def test_compare(tmp_path: Path) -> None:
     assert vars(ours) == pytest.approx({key: theirs[key] for key in vars(ours)})
     for standing, expected in zip(ours, theirs["standings"], strict=True):
         expected["score"] = expected["accuracy"]
-        assert standing._asdict() == pytest.approx({key: expected[key] for key in standing._fields})
+        expected |= dict.fromkeys(("rmse", "mae", "r2"), float("nan"))
+        assert standing._asdict() == pytest.approx({key: expected[key] for key in standing._fields},
+                                                   nan_ok=True)
     assert pd.DataFrame(ours).set_index("method")["settings"]["sa"] == "dim=2"
     assert f"recommended: {ours.recommended}; expect" in repr(ours)
     assert "too few labels" in repr(dadl.compare(*packed(), methods=["bridge", "sa"]))
