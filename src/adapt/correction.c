@@ -42,9 +42,9 @@ enum {
  * sets, two halves of one domain give about 1.2, and two domains 2 to 160. */
 static const double CHANCE = 1.25;
 
-/* By how much other priors must lower the cost of a number.  On the field suite, 0.2 loses half a
- * point where the mix is unchanged, and gains as much where it is skewed. */
-static const double CLEARLY = 0.03;
+/* By how much other priors must lower the cost of a number.  On the field suite, 0.03 gains half a
+ * point where the mix is unchanged, but on some tasks stretches a target of one class over all. */
+static const double CLEARLY = 0.2;
 
 /* Each atom's mean row, its weight, and that mean's variance for rows of variance 1. */
 typedef struct {

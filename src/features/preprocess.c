@@ -231,6 +231,7 @@ gsl_matrix *dadl_unpreprocessed(dadl_context *cx, const char *steps, const gsl_m
         dadl_require_shape(cx, raw_learned, 2 * r.learning, z->size2);
     }
     while (r.count > 0) {
+        const dadl_mark each = dadl_enter(cx);
         const step s = r.steps[--r.count];
         gsl_matrix *before = dadl_copy(cx, raw);
         run(cx, r, raw_learned, false, before);
@@ -240,6 +241,7 @@ gsl_matrix *dadl_unpreprocessed(dadl_context *cx, const char *steps, const gsl_m
             undo(s, offset, offset ? offset + learned->tda : NULL, dadl_row(before, i),
                  dadl_row(x, i), x->size2);
         }
+        dadl_leave(cx, each);
     }
     dadl_leave(cx, mark);
     return x;

@@ -556,6 +556,8 @@ gsl_matrix *dadl_correct_rows(dadl_context *cx, const dadl_model *model, size_t 
     if (!model->method->correct || (domain == 0 && model->sources == 1)) {
         return dadl_copy(cx, x);
     }
+    const dadl_mark mark = dadl_enter(cx);
     const gsl_matrix *z = dadl_scaled_rows(cx, model, domain, x);
-    return dadl_unscaled_rows(cx, model, domain, x, model->method->correct(cx, model, domain, z));
+    z = model->method->correct(cx, model, domain, z);
+    return dadl_keep(cx, mark, dadl_unscaled_rows(cx, model, domain, x, z));
 }
