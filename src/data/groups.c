@@ -66,6 +66,14 @@ static keyed keyed_by_cells(const dadl_table *table, size_t i, size_t row)
     return (keyed){key, row};
 }
 
+/* Returns whether row i has a text. */
+static bool key_by_text(keyed *to, const char *const *texts, size_t i, size_t row)
+{
+    const char *text = texts && texts[i] ? texts[i] : "";
+    *to = (keyed){*text ? XXH3_64bits(text, strlen(text)) : 0, row};
+    return *text;
+}
+
 /* With a few columns of a few values, as in a short questionnaire, independent rows are often
  * equal, and later rows will be too.  Equal rows are copies only if chance would make no such pair.
  * That chance is taken as the product, over the columns, of how often unequal rows agree there. */
@@ -103,6 +111,8 @@ const size_t *dadl_find_groups(dadl_context *cx, const dadl_table *tables, size_
     const dadl_mark mark = dadl_enter(cx);
     size_t *parents = DADL_NEW(cx, size_t, total);
     keyed *by_name = DADL_NEW(cx, keyed, total);
+    keyed *by_sample = DADL_NEW(cx, keyed, total);
+    size_t paired = 0;
     keyed *by_cells = DADL_NEW(cx, keyed, total);
     size_t named = 0;
     size_t labelled = 0;
@@ -112,14 +122,15 @@ const size_t *dadl_find_groups(dadl_context *cx, const dadl_table *tables, size_
             parents[row] = row;
             if (dadl_is_labelled(t, i)) {
                 by_cells[labelled++] = keyed_by_cells(t, i, row);
-            }
-            if (dadl_is_labelled(t, i) && t->groups && t->groups[i] && *t->groups[i]) {
-                by_name[named++] = (keyed){XXH3_64bits(t->groups[i], strlen(t->groups[i])), row};
+                named += key_by_text(&by_name[named], t->groups, i, row);
+                paired += key_by_text(&by_sample[paired], t->pairs, i, row);
             }
         }
     }
     qsort(by_name, named, sizeof(keyed), by_key);
     qsort(by_cells, labelled, sizeof(keyed), by_key);
+    qsort(by_sample, paired, sizeof(keyed), by_key);
+    const size_t twins = join(by_sample, paired, parents);
     const size_t fellows = join(by_name, named, parents);
     const size_t copies =
         could_coincide(cx, by_cells, labelled, width) ? 0 : join(by_cells, labelled, parents);
@@ -137,7 +148,7 @@ const size_t *dadl_find_groups(dadl_context *cx, const dadl_table *tables, size_
     for (row = 0; row < total; row++) {
         parents[row] = root_of(parents, row);
     }
-    return dadl_keep(cx, mark, named || copies ? parents : NULL);
+    return dadl_keep(cx, mark, named || twins || copies ? parents : NULL);
 }
 
 static keyed *sorted_by_group(dadl_context *cx, const dadl_domain *domain)

@@ -1,6 +1,6 @@
-/* Groups: labelled rows that are not independent, being of one patient or copies of one row.  A
- * model that has seen one of them knows the others by heart, so they must never be on both sides of
- * a fold. */
+/* Groups: labelled rows that are not independent, being of one patient or sample, or copies of one
+ * row.  A model that has seen one of them knows the others by heart, so they must never be on both
+ * sides of a fold. */
 #ifndef DADL_DATA_GROUPS_H
 #define DADL_DATA_GROUPS_H
 

@@ -162,11 +162,6 @@ static void publish(dadl_context *cx, const char *draft, const char *path, unsig
     }
 }
 
-void dadl_publish(dadl_context *cx, const char *draft, const char *path)
-{
-    publish(cx, draft, path, 0);
-}
-
 /* Writes and closes a file.  With a `name`, it is first given that; false if it cannot be. */
 static bool fill(dadl_context *cx, const char *path, int file, const char *bytes, size_t size,
                  const char *name)

@@ -15,14 +15,13 @@ char *dadl_read_file(dadl_context *cx, const char *path, size_t *size);
 /* Makes a folder and those above it. */
 void dadl_make_folder(dadl_context *cx, const char *path);
 
-/* Atomic writing in two steps.  dadl_draft() creates an empty file beside `path` and returns its
- * name; dadl_publish() renames it to `path`.  A draft is removed when its scope ends.  A symbolic
- * link is followed, and a file that is replaced keeps its mode and, if possible, its owner. */
+/* Creates an empty file beside `path`, which is removed when its scope ends, and returns its name.
+ */
 const char *dadl_draft(dadl_context *cx, const char *path);
-void dadl_publish(dadl_context *cx, const char *draft, const char *path);
 
-/* Both steps at once.  The draft has no name until it is whole, where the file system allows, so
- * that nothing is left of it however the process ends. */
+/* Writes atomically, through a draft.  That has no name until it is whole, where the file system
+ * allows, so that nothing is left of it however the process ends.  A symbolic link is followed, and
+ * a file that is replaced keeps its mode and, if possible, its owner. */
 void dadl_write_file(dadl_context *cx, const char *path, const void *bytes, size_t size);
 
 /* The same for what was made from other files, with the bits of the mode that any of them withholds

@@ -442,7 +442,7 @@ dadl_model *dadl_updated(dadl_context *cx, const dadl_model *model, const dadl_d
     next->traces = dadl_bundle_new(cx);
     next->details = dadl_bundle_new(cx);
     next->classes = classes;
-    next->shares = next->share_estimate = NULL;
+
     require_width(cx, model, model->sources, dadl_rowset_width(dadl_labelled_rows(batch)));
     dadl_domain rows = changed(cx, model, *batch, in_form);
     rows = changed(cx, model, without_outliers(cx, next, &rows), prepared_rows);
@@ -454,7 +454,11 @@ dadl_model *dadl_updated(dadl_context *cx, const dadl_model *model, const dadl_d
         rows.values = y->data;
     }
     const gsl_matrix *placing = dadl_one_hot(cx, places, former, classes);
+    const bool stays = dadl_row_count(batch) == 0;
     next->priors = model->priors ? dadl_mul(cx, model->priors, placing) : NULL;
+    next->shares = stays && model->shares ? dadl_mul(cx, model->shares, placing) : NULL;
+    next->share_estimate =
+        stays && model->share_estimate ? dadl_mul(cx, model->share_estimate, placing) : NULL;
     if (model->class_counts) {
         gsl_matrix *counts = dadl_count_labels(cx, rows.y, rows.x->size1, classes);
         dadl_gemm(cx, "NN", 1, model->class_counts, placing, 1, counts);

@@ -2,6 +2,7 @@
 #include "core/text.h"
 #include "core/wording.h"
 #include "pipeline/advice.h"
+#include "pipeline/seen.h"
 
 #include <math.h>
 
@@ -34,7 +35,7 @@ static void warn_of_seen_rows(dadl_context *cx, const dadl_routed *routed, size_
 {
     size_t seen = 0;
     for (const dadl_batch *b = routed->batches; b < routed->batches + routed->count; b++) {
-        seen += dadl_rows_known(cx, b->adapted, &b->rows);
+        seen += dadl_rows_known(cx, b->adapted->digests, &b->rows);
         if (b->domain < routed->fitted->sources) {
             dadl_warn(cx, "seen", routed->table.path,
                       "has rows of a source, which say nothing of the target, and which the model "
@@ -43,8 +44,8 @@ static void warn_of_seen_rows(dadl_context *cx, const dadl_routed *routed, size_
     }
     if (seen > 0) {
         dadl_warn(cx, "seen", NULL,
-                  "the model was fitted on %zu of these %zu labelled rows, or on their twins, "
-                  "which flatters it; score other rows, or use 'dadl compare'",
+                  "the model was fitted on about %zu of these %zu labelled rows, or on their "
+                  "twins, which flatters it; score other rows, or use 'dadl compare'",
                   seen, rows);
     }
 }

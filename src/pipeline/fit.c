@@ -4,58 +4,9 @@
 #include "core/limits.h"
 #include "core/text.h"
 #include "model/calibration.h"
-
-#include <stdlib.h>
-#include <xxhash.h>
+#include "pipeline/seen.h"
 
 enum { MOST_NAMED = 8 };
-
-/* ---- Rows that a model has seen ---- */
-
-/* Of a row with its zeros written out: 53 bits, which a double holds exactly. */
-static double digest(dadl_context *cx, const dadl_table *table, size_t row)
-{
-    const dadl_mark mark = dadl_enter(cx);
-    const double *values =
-        table->x ? dadl_row(table->x, row) : dadl_dense_rows(cx, table->compressed, row, 1)->data;
-    const uint64_t hash = XXH3_64bits(values, dadl_table_width(table) * sizeof *values);
-    dadl_leave(cx, mark);
-    return (double)(hash >> 11U);
-}
-
-static int ascending(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-const gsl_matrix *dadl_digests_of(dadl_context *cx, const dadl_table *table)
-{
-    double *digests = DADL_NEW(cx, double, dadl_table_rows(table));
-    size_t count = 0;
-    for (size_t i = 0; i < dadl_table_rows(table); i++) {
-        if (dadl_is_labelled(table, i)) {
-            digests[count++] = digest(cx, table, i);
-        }
-    }
-    qsort(digests, count, sizeof *digests, ascending);
-    return dadl_matrix_of(cx, 1, count, digests);
-}
-
-size_t dadl_rows_known(dadl_context *cx, const dadl_adapted *adapted, const dadl_table *rows)
-{
-    const gsl_matrix *digests = adapted->digests;
-    const size_t count = digests->size1 * digests->size2;
-    size_t known = 0;
-    for (size_t i = 0; count && i < dadl_table_rows(rows); i++) {
-        if (dadl_is_labelled(rows, i)) {
-            const double key = digest(cx, rows, i);
-            known += bsearch(&key, digests->data, count, sizeof key, ascending) != NULL;
-        }
-    }
-    return known;
-}
 
 /* ---- Outliers ---- */
 

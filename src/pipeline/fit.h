@@ -16,7 +16,7 @@ typedef struct {
     dadl_novelty_summary novelty;
     dadl_profile source_profile; /* of the rows of the sources that have its features */
     dadl_profile profile;        /* of the target's rows */
-    const gsl_matrix *digests;   /* a hash of each labelled row, by which it is known again */
+    const gsl_matrix *digests;   /* of its labelled rows: see seen.h */
 } dadl_adapted;
 
 /* All that a model file holds.  Its domains are numbered from 0: the sources, then the targets. */
@@ -41,12 +41,6 @@ void dadl_repeat_messages(dadl_context *cx, const dadl_fitted *fitted);
 /* To and from the entries of a model file.  Reading checks them, and what it gives lasts while both
  * the bundle and the present scope do. */
 void dadl_archive_fitted(const dadl_archive *a, dadl_fitted *fitted);
-
-/* The `digests` of an encoded table. */
-const gsl_matrix *dadl_digests_of(dadl_context *cx, const dadl_table *table);
-
-/* How many of an encoded table's labelled rows were labelled rows of this target in fitting. */
-size_t dadl_rows_known(dadl_context *cx, const dadl_adapted *adapted, const dadl_table *rows);
 
 /* Warns of the flagged rows as outliers, with their `fate`.  Row i is row `passed` + places[i] of
  * its file, or for NULL places `passed` + i. */

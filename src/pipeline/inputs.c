@@ -204,8 +204,7 @@ static const char *const *names_of(dadl_context *cx, const dadl_given *given)
 
 /* ---- The whole ---- */
 
-/* The parameter `wild` is the one switch for outliers, be they cells or rows. */
-static bool drops_outliers(dadl_context *cx, const dadl_options *options)
+bool dadl_drops_outliers(dadl_context *cx, const dadl_options *options)
 {
     return !options->set || dadl_is(cx, dadl_recipe_of(cx, options).model, "wild", "drop");
 }
@@ -226,7 +225,7 @@ static dadl_table *encode_all(dadl_context *cx, const dadl_given *given,
     }
     *encoder = dadl_fit_encoder(
         cx, tables, count + !given->targets,
-        (dadl_encoder_options){given->sources, options->use, drops_outliers(cx, options)});
+        (dadl_encoder_options){given->sources, options->use, dadl_drops_outliers(cx, options)});
     dadl_log *found = dadl_log_new(cx);
     dadl_listen(cx, found);
     for (size_t d = 0; d < count; d++) {

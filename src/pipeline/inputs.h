@@ -43,4 +43,7 @@ void dadl_unlabel(dadl_context *cx, dadl_table *table, const char *list);
  * classes.  NULL if there are none. */
 const char *dadl_marks_in_sources(dadl_context *cx, const char *marks);
 
+/* The parameter `wild` is the one switch for outliers, be they cells, rows or responses. */
+bool dadl_drops_outliers(dadl_context *cx, const dadl_options *options);
+
 #endif

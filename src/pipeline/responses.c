@@ -49,16 +49,6 @@ static extent ordinary(dadl_context *cx, const dadl_table *table, double span, b
     return (extent){sorted[low], sorted[high], sorted[n / 2], n};
 }
 
-static bool keeps_outliers(dadl_context *cx, const dadl_options *options)
-{
-    const dadl_texts settings = dadl_lines_of(cx, options->set);
-    bool keeps = false;
-    for (size_t k = 0; k < settings.count; k++) {
-        keeps |= strcmp(settings.texts[k], "wild=keep") == 0;
-    }
-    return keeps;
-}
-
 static extent take(dadl_context *cx, dadl_table *table, double span, bool keep_all)
 {
     double *values = dadl_values_of(cx, table);
@@ -75,6 +65,38 @@ static extent take(dadl_context *cx, dadl_table *table, double span, bool keep_a
     return e;
 }
 
+/* The same, with a warning if they are unlike the `known` ones of the sources. */
+static extent take_beside(dadl_context *cx, dadl_table *table, extent known, bool target,
+                          bool keep_all)
+{
+    const double span = known.most - known.least;
+    const extent e = take(cx, table, span, keep_all);
+    if (e.count > 0 && span > 0 &&
+        (fabs(e.median - known.median) > FAR * span ||
+         ((e.most < known.least || e.least > known.most) && e.count > 2 &&
+          FAR * (e.most - e.least) < span && fabs(e.median - known.median) > span))) {
+        dadl_warn(
+            cx, "units", table->path,
+            "its responses run from %g to %g, and the source's from about %g to %g; if they are "
+            "in other units, convert them",
+            e.least, e.most, known.least, known.most);
+    }
+    if (target && e.count >= RARE / 2 && e.least == e.most) {
+        dadl_warn(cx, "constant", table->path,
+                  "the response is %g in all its labelled rows, and so will the predictions be; "
+                  "if that marks a row without one, name it with " DADL_OPTION("unlabelled"),
+                  e.least);
+    }
+    return e;
+}
+
+void dadl_take_later_responses(dadl_context *cx, dadl_table *table, const dadl_model *model)
+{
+    const extent known = {model->centre - 2 * model->spread, model->centre + 2 * model->spread,
+                          model->centre};
+    take_beside(cx, table, known, true, !dadl_is(cx, model, "wild", "drop"));
+}
+
 const char *const *dadl_take_responses(dadl_context *cx, dadl_table *tables, size_t sources,
                                        size_t targets, const dadl_options *options)
 {
@@ -84,27 +106,10 @@ const char *const *dadl_take_responses(dadl_context *cx, dadl_table *tables, siz
                       "response") " for a number; give one of them",
                   options->label ? "label" : "shares");
     }
-    const bool keep_all = keeps_outliers(cx, options);
+    const bool keep_all = !dadl_drops_outliers(cx, options);
     extent known = {0}; /* of the sources so far */
     for (size_t d = 0; d < sources + targets; d++) {
-        const double span = known.most - known.least;
-        const extent e = take(cx, &tables[d], span, keep_all);
-        if (e.count > 0 && span > 0 &&
-            (fabs(e.median - known.median) > FAR * span ||
-             ((e.most < known.least || e.least > known.most) && e.count > 2 &&
-              FAR * (e.most - e.least) < span && fabs(e.median - known.median) > span))) {
-            dadl_warn(cx, "units", tables[d].path,
-                      "its responses run from %g to %g, and those of %s from %g to %g; if they are "
-                      "in other units, convert them",
-                      e.least, e.most, dadl_shown(cx, tables->path), known.least, known.most);
-        }
-        if (d >= sources && e.count >= RARE / 2 && e.least == e.most) {
-            dadl_warn(
-                cx, "constant", tables[d].path,
-                "the response is %g in all its labelled rows, and so will the predictions be; "
-                "if that marks a row without one, name it with " DADL_OPTION("unlabelled"),
-                e.least);
-        }
+        const extent e = take_beside(cx, &tables[d], known, d >= sources, keep_all);
         if (d < sources && e.count > 0) {
             known = known.count ? (extent){fmin(e.least, known.least), fmax(e.most, known.most),
                                            known.median, known.count + e.count}

@@ -9,4 +9,7 @@
 const char *const *dadl_take_responses(dadl_context *cx, dadl_table *tables, size_t sources,
                                        size_t targets, const dadl_options *options);
 
+/* The same for a later batch of a model's target. */
+void dadl_take_later_responses(dadl_context *cx, dadl_table *table, const dadl_model *model);
+
 #endif

@@ -13,7 +13,7 @@
  *   positive, threshold, balanced, mean_probabilities   the decision: see model/decision.h
  *   shares                the target's class priors, if the method estimates them
  *   novelty_*, *_profile  summaries for novelty and drift, which hold no rows
- *   digests               a hash of each labelled target row, to warn if it is scored later
+ *   digests               of the labelled target rows, to warn if they are scored later: see seen.h
  *   messages              the fit's notes and warnings: a level, code, place and text for each
  *   trace_NAME            what the method recorded while fitting
  *

@@ -6,6 +6,8 @@
 #include "diagnose/draw.h"
 #include "features/sketch.h"
 #include "model/calibration.h"
+#include "pipeline/responses.h"
+#include "pipeline/seen.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -79,7 +81,9 @@ static dadl_table rows_of(dadl_context *cx, const dadl_routed *routed, const dad
         }
         rows = b->adapted == adapted ? b->rows : rows;
     }
-    rows.values = dadl_is_regression(adapted->model->classes) ? dadl_values_of(cx, &rows) : NULL;
+    if (dadl_is_regression(adapted->model->classes)) {
+        dadl_take_later_responses(cx, &rows, adapted->model);
+    }
     return rows;
 }
 
@@ -174,15 +178,19 @@ dadl_fitted dadl_update_fitted(dadl_context *cx, const dadl_routed *routed, uint
     }
     fitted.decision.positive = places[old->decision.positive];
     fitted.messages = dadl_log_new(cx);
-    for (size_t k = 0; k < old->messages->count; k++) { /* the others were about earlier rows */
-        if (strcmp(old->messages->messages[k]->code, "privacy") == 0) {
-            dadl_log_add(cx, fitted.messages, old->messages->messages[k]);
-        }
-    }
+
     fitted.adapted = DADL_NEW(cx, dadl_adapted, old->targets);
     gsl_matrix *line = dadl_zeros(cx, 1, HISTORY_COLUMNS);
     for (size_t t = 0; t < old->targets; t++) {
         const dadl_table rows = rows_of(cx, routed, &old->adapted[t]);
+        for (size_t k = 0; k < old->messages->count; k++) { /* the others were about earlier rows */
+            const dadl_message *m = old->messages->messages[k];
+            if (strcmp(m->code, "privacy") == 0 ||
+                (dadl_table_rows(&rows) == 0 && old->names &&
+                 strcmp(m->place, old->names[old->sources + t]) == 0)) {
+                dadl_log_add(cx, fitted.messages, m);
+            }
+        }
         fitted.adapted[t] = old->adapted[t];
         follow(cx, &fitted.adapted[t], &rows, &fitted.classes, places, seed,
                summarise ? line->data : NULL);

@@ -3,7 +3,8 @@
  *     other domains + this one without its labels -> inputs -> fit -> this one's rows -> metrics
  *
  * It starts from the table, since even the encoder reads labels.  Those to be scored are gone from
- * what it is given, and so are the rows of their groups in other domains. */
+ * what it is given, and so are the rows of their groups in other domains, but for the features of
+ * paired samples. */
 #include "core/labels.h"
 #include "core/progress.h"
 #include "core/text.h"
@@ -11,6 +12,7 @@
 #include "eval/folds.h"
 #include "methods/registry.h"
 #include "pipeline/advice.h"
+#include "pipeline/responses.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -130,8 +132,7 @@ static void find_classes(dadl_context *cx, study *s)
 {
     const dadl_table *table = &s->table;
     if (s->options.response) {
-        s->table.values = dadl_values_of(cx, table);
-        s->classes = (dadl_vocabulary){&s->options.response, 1};
+        s->classes = (dadl_vocabulary){dadl_take_responses(cx, &s->table, 1, 0, &s->options), 1};
     } else {
         s->classes = dadl_own_vocabulary(cx, dadl_vocabulary_of(cx, table, 1));
     }
@@ -184,7 +185,9 @@ static part *parts_for(dadl_context *cx, const study *s, size_t turn, result *co
     for (size_t i = 0; i < rows; i++) {
         const bool labelled = dadl_is_labelled(&s->table, i);
         if (scored[group_of(s, i)] && labelled) {
-            parts[i] = s->domain_of[i] == target ? SCORED : UNUSED;
+            const bool paired =
+                s->table.pairs && s->table.pairs[i] && *s->table.pairs[i] && known[s->domain_of[i]];
+            parts[i] = s->domain_of[i] == target ? SCORED : paired ? UNLABELLED : UNUSED;
         } else if (known[s->domain_of[i]]) {
             parts[i] = labelled ? SHOWN : UNLABELLED;
         }

@@ -113,7 +113,17 @@ test_evaluate_counts_right() {
     contains out " a 2 1 0 0"
     contains out " d 0 0 1 0"
     contains err "knows no class 'd'"
-    contains err "fitted on 1 of these 5"
+}
+
+test_evaluate_knows_its_training_rows() {
+    spectra lab 200 200 1 >s.csv
+    spectra field 200 40 2 >t.csv
+    spectra field 200 200 3 >fresh.csv
+    "$DADL" fit -m logistic -s s.csv -t t.csv -o m.mat
+    "$DADL" evaluate m.mat t.csv 2>err
+    contains err "fitted on about 40 of these 40"
+    "$DADL" evaluate m.mat fresh.csv 2>err
+    lacks err "fitted on"
 }
 
 test_evaluate_lists_confusions_of_many_classes() {

@@ -217,3 +217,16 @@ END
     awk -F, 'NR == 1 { for (j = 1; j <= NF; j++) at[$j] = j } { error[$at["method"]] = $NF }
         END { exit !(error["bridge"] < 0.15 && error["forest"] > 0.4) }' moved.trials.csv
 }
+
+test_a_wild_response_spoils_no_update_and_no_validation() {
+    domains
+    fit -s s.csv -t bare.csv
+    sed '3s/^[^,]*/-9999/' t.csv >wild.csv
+    "$DADL" update m.mat wild.csv -o updated.mat 2>err
+    contains err "counts as having no response"
+    error_within 0 0.15 updated.mat
+    for site in 1 2 3; do
+        samples "$site" 0 1 0 150 | sed "1s/\$/,site/; 2,\$s/\$/,s$site/; $((site > 1 ? 1 : 999))d"
+    done | sed '3s/^[^,]*/-9999/' >all.csv
+    "$DADL" validate --data all.csv --domain site --response y --json | within rmse 0.04 0.12
+}

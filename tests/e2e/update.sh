@@ -90,3 +90,13 @@ test_it_follows_through_a_dead_sensor_and_its_repair() {
         reaches 95 m.mat truth.csv
     done
 }
+
+test_updating_one_target_leaves_what_was_said_of_another() {
+    week 0 >0.csv
+    week 1 0 >a.csv
+    week 2 0 >b.csv
+    "$DADL" fit -s 0.csv -t a.csv -t b.csv -o m.mat
+    "$DADL" update m.mat b.csv --as b.csv -o new.mat
+    "$DADL" inspect m.mat 2>&1 | grep 'a.csv.*seem' >before
+    "$DADL" inspect new.mat 2>&1 | grep 'a.csv.*seem' | cmp - before
+}

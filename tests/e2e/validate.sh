@@ -84,6 +84,18 @@ test_a_group_is_never_on_both_sides() {
     holds "$(figure accuracy lines 4) < 0.65 && $(figure labels lines) == 40 && $(figure rows lines) == 120"
 }
 
+test_a_paired_sample_never_shows_its_label() {
+    awk 'BEGIN {
+        srand(1); print "site,sample,label,x,y,z"
+        for (p = 0; p < 200; p++) {
+            row = int(2 * rand()) "," rand() "," rand(); z = rand()
+            for (k = 0; k < 1 + (p < 160); k++) print "s" (p + k) % 2 ",p" p "," row "," z + k / 9999
+        }
+    }' >all.csv
+    validate all.csv -m nn --pairs sample --json
+    holds "$(figure accuracy lines 3) < 0.65"
+}
+
 test_odd_domains_get_a_message_and_no_nan() {
     sites 40 a >one.csv
     refuses 1 "has 1 domain" "$DADL" validate --data one.csv --domain site
