@@ -29,7 +29,7 @@ enum {
     JUDGED_SCORES = 1000000, /* most that calibrate a learner, if that leaves two rows a class */
     TREES = 50,              /* twice as many gain nothing in the ensemble */
     TREE_ROWS = 5000,        /* most rows drawn for a tree, and ... */
-    TREE_LEAVES = 500,      /* ... leaves grow with them, which keeps a forest under 2 MB */
+    TREE_LEAVES = 500,       /* ... leaves grow with them, which keeps a forest under 2 MB */
     CENTRING_ROWS = 1000,
 };
 
@@ -73,9 +73,10 @@ static dadl_judged fitted(dadl_context *cx, gsl_rng *rng, size_t kind, const dad
     } else {
         gsl_matrix *y = dadl_one_hot(cx, domain->y, z->size1, classes);
         dadl_add_row(cx, y, -1, priors_of(cx, domain, classes));
-        dadl_design design = kind == DADL_LINEAR ? dadl_linear_design(cx, z, domain->weights, y)
-                                                 : dadl_kernel_design(cx, z, domain->weights,
-                                                                      landmarks, options->penalty);
+        dadl_design design =
+            kind == DADL_LINEAR
+                ? dadl_tuned_design(cx, z, domain->weights, NULL, y)
+                : dadl_kernel_design(cx, z, domain->weights, landmarks, options->penalty);
         j.learner.regression = dadl_regress(cx, &design, y);
         j.left_out = dadl_ridge_left_out(cx, &design.ridge, y);
     }

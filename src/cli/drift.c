@@ -91,8 +91,9 @@ static void tell(dadl_context *cx, FILE *page, const void *argument)
                                               100 * d->changed));
     }
     if (!isnan(d->novel_share)) {
-        dadl_tell_paragraph(page, dadl_format(cx, "%.0f %% of the rows are far from every class.",
-                                              100 * d->novel_share));
+        dadl_tell_paragraph(
+            page, dadl_format(cx, "%.0f %% of the rows are unlike any that the model knows.",
+                              100 * d->novel_share));
     }
     if (d->moved[0]) {
         dadl_sheet sheet = {.sides = "lrl"};

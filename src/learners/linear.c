@@ -24,9 +24,9 @@ gsl_matrix *dadl_through_means(dadl_context *cx, const gsl_matrix *slopes, const
 gsl_matrix *dadl_fit_linear(dadl_context *cx, dadl_domain training, double *penalty)
 {
     const gsl_matrix *y = dadl_responses(cx, &training, 1);
-    const dadl_design design =
-        *penalty > 0 ? dadl_linear_design_at(cx, training.x, training.weights, *penalty)
-                     : dadl_linear_design(cx, training.x, training.weights, y);
+    const dadl_design design = *penalty > 0
+                                   ? dadl_linear_design(cx, training.x, training.weights, *penalty)
+                                   : dadl_tuned_design(cx, training.x, training.weights, NULL, y);
     *penalty = design.ridge.penalty;
     return dadl_transpose(cx, dadl_regress(cx, &design, y).linear);
 }

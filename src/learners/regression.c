@@ -93,17 +93,18 @@ static double penalty_for(dadl_context *cx, const gsl_matrix *x, const double *w
     return penalty;
 }
 
-dadl_design dadl_linear_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
-                               const gsl_matrix *y)
+/* The feature for the intercept.  Rows that were centred sum to zero, as their responses do. Unless
+ * the intercept is all but free, an exact fit to the other rows then gives away the one that is
+ * left out. */
+static double constant_for(const gsl_matrix *f, double penalty)
 {
-    return dadl_linear_design_at(cx, x, weights, penalty_for(cx, x, weights, y));
+    return 10 * sqrt(penalty + dadl_norm2(f) / (double)f->size1);
 }
 
-dadl_design dadl_linear_design_at(dadl_context *cx, const gsl_matrix *x, const double *weights,
-                                  double penalty)
+dadl_design dadl_linear_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
+                               double penalty)
 {
-    /* So large a constant that the penalty on the intercept is a hundredth of a row's weight. */
-    const double constant = 10 * sqrt(penalty);
+    const double constant = constant_for(x, penalty);
     return (dadl_design){
         dadl_ridge_on_features(cx, features_of(cx, 0, x, constant), weights, penalty), .slope = 1,
         .constant = constant};
@@ -160,16 +161,16 @@ dadl_regression dadl_regress(dadl_context *cx, const dadl_design *design, const 
     return dadl_regression_of(cx, design, dadl_ridge_coefficients(cx, &design->ridge, y));
 }
 
-/* Rows that were centred sum to zero, as their responses do.  Unless the intercept is free, an
- * exact fit to the other rows then gives away the one that is left out. */
 dadl_design dadl_tuned_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
                               const dadl_map *landmarks, const gsl_matrix *y)
 {
-    dadl_design design = landmarks ? dadl_kernel_design(cx, x, weights, landmarks, 1)
-                                   : (dadl_design){{features_of(cx, 0, x, 0)}, .slope = 1};
+    if (!landmarks) {
+        return dadl_linear_design(cx, x, weights, penalty_for(cx, x, weights, y));
+    }
+    dadl_design design = dadl_kernel_design(cx, x, weights, landmarks, 1);
     const gsl_matrix *f = design.ridge.features;
     const double penalty = penalty_for(cx, f, weights, y);
-    design.constant = 10 * sqrt(penalty + dadl_norm2(f) / (double)f->size1);
+    design.constant = constant_for(f, penalty);
     gsl_matrix_set_all(dadl_columns(cx, f, f->size2 - 1, 1), design.constant);
     design.ridge = dadl_ridge_on_features(cx, f, weights, penalty);
     return design;

@@ -33,16 +33,11 @@ typedef struct {
     double slope, constant; /* the factor of the linear features, and the one for the intercept */
 } dadl_design;
 
-/* Linear, at the penalty that suits the responses Y best; and with a kernel.  `weights` may be
- * NULL. */
+/* Linear, and with a kernel.  `weights` may be NULL. */
 dadl_design dadl_linear_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
-                               const gsl_matrix *y);
+                               double penalty);
 dadl_design dadl_kernel_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
                                const dadl_map *landmarks, double penalty);
-
-/* Linear, at a given penalty. */
-dadl_design dadl_linear_design_at(dadl_context *cx, const gsl_matrix *x, const double *weights,
-                                  double penalty);
 
 /* At the penalty that suits Y, with a free intercept; linear if `landmarks` is NULL. */
 dadl_design dadl_tuned_design(dadl_context *cx, const gsl_matrix *x, const double *weights,
