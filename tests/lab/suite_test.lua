@@ -11,7 +11,8 @@ local METHODS = { { label = "new" }, { label = "plain" }, { label = "other" },
 
 -- Each set is { group, tasks... }, and each task the accuracies of METHODS; false if it failed.
 local function summarise(sets)
-  local part, rows = { sets = {}, methods = METHODS, measures = {}, baseline = "plain" }, {}
+  local part = { sets = {}, methods = METHODS, measures = {}, trials = 1, baseline = "plain" }
+  local rows = {}
   for s, set in ipairs(sets) do
     part.sets[s] = { name = "s" .. s, group = set[1], tasks = { table.unpack(set, 2) } }
     for t, task in ipairs(part.sets[s].tasks) do
