@@ -43,6 +43,12 @@ return {
     return gain > 5 and worst < 0,
       "It gains at least %.1f on the two, and %+.1f on its worst set.", gain, worst
   end },
+  { "Across the sets, that lead is significant only with skewed classes.", function()
+    local function p(condition) return k.p("field/" .. condition, "bridge", "logistic") end
+    local others = least_of({ "no-labels", "three-a-class", "twenty-drawn" }, p)
+    return p("skewed") <= 0.05 and others > 0.05,
+      "Its p is %.3f there, and elsewhere %.2f or more.", p("skewed"), others
+  end },
   above("Without skew, standardising each domain and CORAL gain over logistic regression.", 0,
     function()
     return least_of({ "logistic-z", "coral" },
