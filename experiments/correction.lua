@@ -8,9 +8,10 @@ return {
     .. "Mixing is 100 if the domains of a class are mixed at random. "
     .. "Separation is the share of a row's neighbours that are of its class. "
     .. "For time, the widest sets have one pair, and fewer rows.",
-  chosen = advice.chosen,
+  chosen = "The constants were chosen with all these sets in view, mostly on other seeds.",
   sets = advice.sets(advice.thrifty),
   parts = field.conditions("no-labels", "skewed"),
+  trials = 4,
   seed = 1,
   methods = {
     { "bridge", calibrate = false },
@@ -19,6 +20,7 @@ return {
       calibrate = false },
     { "combat", classifier = "nearest", calibrate = false },
   },
+  compare = { { "bridge", "none" }, { "bridge", "z-scores" }, { "bridge", "combat" } },
   probe = "correction",
   measures = { "by_logistic", "by_neighbours", "mixing", "separation", "change" },
 }

@@ -58,8 +58,8 @@ def test_a_frame_keeps_its_form_and_gets_the_commands_numbers(tmp_path: Path) ->
 def test_pairs_as_a_column_or_an_array() -> None:
     xs, _, _, _ = shifted()
     xt, ids = 3 - 2 * xs, np.where(np.arange(90) < 5, np.arange(90), np.nan)
-    adapter = dadl.Adapter().fit(np.vstack([xs, xt]), None, np.repeat([1, -1], 90),
-                                 pairs=np.r_[ids, ids])
+    adapter: Any = dadl.Adapter()  # which mypy takes for its base class
+    adapter.fit(np.vstack([xs, xt]), None, np.repeat([1, -1], 90), pairs=np.r_[ids, ids])
     assert np.allclose(adapter.transform(xt), xs, atol=1e-3)
     adapter.fit(source=np.c_[ids, xs], target=np.c_[ids, xt], pairs=0)
     assert np.allclose(adapter.transform(np.c_[ids, xt]), np.c_[ids, xs], atol=1e-3, equal_nan=True)
@@ -72,7 +72,7 @@ def test_named_domains_go_to_the_reference() -> None:
     assert np.array_equal(rows[site == "b"], xt)
     assert np.abs(rows[site != "b"] - np.tile(xs + [6, 0, 0, 0], (2, 1))).mean() < 0.2
     with pytest.raises(ValueError, match="no row is of the reference 'd'"):
-        dadl.Adapter().fit(X, y, site, reference="d")
+        dadl.Adapter().fit_transform(X, y, site, reference="d")
 
 
 def test_names_of_the_output_include_columns_that_are_no_features() -> None:

@@ -27,7 +27,7 @@ gsl_matrix *dadl_corrected_rows(dadl_context *cx, const dadl_correction *c, size
 gsl_matrix *dadl_corrected_coordinates(dadl_context *cx, const dadl_correction *c, size_t domain,
                                        const gsl_matrix *x);
 
-void dadl_archive_correction(const dadl_archive *a, dadl_correction *c, size_t target,
+void dadl_archive_correction(const dadl_archive *whole, dadl_correction *c, size_t target,
                              size_t classes);
 
 #endif
