@@ -73,8 +73,8 @@ return {
       { "bridge-transfer/digits", "MEDA" } },
       function(at) return k.quoted(at[1], at[2]) - k.acc(at[1], "bridge") end)
   end),
-  source_gives("On Table 2(a), the source gives next to none of Bridge's gain over target-only.",
-    "table2a/controls", -0.15, 0.15),
+  source_gives("On Table 2(a), the source gives little of Bridge's gain over target-only.",
+    "table2a/controls", -0.15, 0.25),
   source_gives("On Table 2(b), it gives about half.", "table2b/controls", 0.4, 0.7),
   { "The source's labels give SDDL less than a point in both tables.", function()
     local gains = util.map({ "table2a/controls", "table2b/controls" },
