@@ -16,6 +16,10 @@
  * shifts. Each pass of aligning them and taking those means again removes more of it. */
 enum { BACKFITS = 4 };
 
+/* A shift that is evident by this many deviations is half undone before the priors are sought.  On
+ * the field suite 0.5 and 1 do as well as never, and on planted shifts far better. */
+static const double EVIDENT = 0.75;
+
 gsl_matrix *dadl_own_scaler(dadl_context *cx, const gsl_matrix *x)
 {
     const dadl_mark mark = dadl_enter(cx);
@@ -97,6 +101,41 @@ gsl_matrix *dadl_aligned_scaler(dadl_context *cx, const dadl_moments *source,
     }
     dadl_leave(cx, mark);
     return aligned;
+}
+
+/* No priors take a column's mean outside the range of the classes' means.  The further outside it
+ * is, the larger its shift is known to be, and the less the column can say of the priors. */
+gsl_matrix *dadl_without_evident_shifts(dadl_context *cx, const dadl_moments *source,
+                                        const gsl_matrix *scaler, const gsl_matrix *rows)
+{
+    gsl_matrix *blend = dadl_copy(cx, scaler);
+    if (rows->size1 < DADL_LEAST_AVERAGED) {
+        return blend;
+    }
+    const dadl_mark mark = dadl_enter(cx);
+    const gsl_matrix *aligned = dadl_aligned_scaler(cx, source, source->counts, rows);
+    const gsl_matrix *mean = dadl_scaled(cx, scaler, dadl_mean_row(cx, rows));
+    for (size_t j = 0; j < blend->size2; j++) {
+        double above = INFINITY;
+        double below = INFINITY;
+        for (size_t c = 0; c < source->counts->size2; c++) {
+            const double gap =
+                source->counts->data[c] > 0 ? mean->data[j] - DADL_AT(source->means, c, j) : NAN;
+            above = fmin(above, gap);
+            below = fmin(below, -gap);
+        }
+        const double excess = fmax(fmax(above, below), 0);
+        const double kept = 1 / (1 + pow(excess / EVIDENT, 4));
+        const double factors[] = {kept * DADL_AT(scaler, 1, j),
+                                  (1 - kept) * DADL_AT(aligned, 1, j)};
+        if (factors[1] > 0) {
+            DADL_AT(blend, 1, j) = factors[0] + factors[1];
+            blend->data[j] = (factors[0] * scaler->data[j] + factors[1] * aligned->data[j]) /
+                             DADL_AT(blend, 1, j);
+        }
+    }
+    dadl_leave(cx, mark);
+    return blend;
 }
 
 dadl_domain dadl_pool_aligned(dadl_context *cx, const dadl_problem *problem,

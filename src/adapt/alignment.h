@@ -30,6 +30,10 @@ dadl_moments dadl_class_moments(dadl_context *cx, const gsl_matrix *scaler,
 gsl_matrix *dadl_aligned_scaler(dadl_context *cx, const dadl_moments *source,
                                 const gsl_matrix *priors, const gsl_matrix *rows);
 
+/* The scaler, but that it aligns those columns of the rows whose shift no priors could explain. */
+gsl_matrix *dadl_without_evident_shifts(dadl_context *cx, const dadl_moments *source,
+                                        const gsl_matrix *scaler, const gsl_matrix *rows);
+
 /* The labelled rows of the sources that have the target's features, as one scaled domain: each is
  * aligned with their union, under its own class priors.  Fills in those sources' `scalers` and, in
  * the target's place, the union's.  With no such source, the result has no rows. */

@@ -114,8 +114,8 @@ typedef struct {
     const gsl_matrix *priors; /* the estimate, or those stated */
     gsl_matrix *sizes;        /* of the classes, among all its rows */
 
-    const gsl_matrix *sample, *ratios; /* some unlabelled rows, and what the pool says of them */
-    dadl_stream_start start;           /* the pool, as it was aligned with the target */
+    const gsl_matrix *sample; /* some of the unlabelled rows */
+    dadl_stream_start start;  /* the pool, as it was aligned with the target */
 } fitting;
 
 static dadl_source_learners fit_alone(dadl_context *cx, fitting *f, size_t source)
@@ -153,29 +153,31 @@ static void fit_sources(dadl_context *cx, fitting *f)
 }
 
 /* Step 3.  The classes of labelled rows are known, so they show the shift whatever the priors are,
- * even if they are all of one class.  The other rows are judged with that shift undone. */
+ * even if they are all of one class.  The other rows are judged with that shift undone, and any
+ * other that is evident. */
 static void find_priors(dadl_context *cx, fitting *f)
 {
     const size_t classes = f->problem.classes;
     f->sample = dadl_sample_rows(cx, f->rng, f->target.unlabelled, SAMPLE);
-    f->ratios = dadl_zeros(cx, f->sample->size1, classes);
+    const gsl_matrix *ratios = dadl_zeros(cx, f->sample->size1, classes);
     dadl_domain source = {dadl_zeros(cx, 0, classes), f->pool.rows.y, dadl_zeros(cx, 0, classes),
                           f->pool.rows.weights};
-    dadl_domain target = {dadl_zeros(cx, f->target.x->size1, classes), f->target.y, f->ratios};
+    dadl_domain target = {dadl_zeros(cx, f->target.x->size1, classes), f->target.y, ratios};
     if (f->pool.priors) {
-        const gsl_matrix *anchored =
-            dadl_aligned_scaler(cx, &f->pool.moments, f->counts, f->target.x);
+        const gsl_matrix *anchored = dadl_without_evident_shifts(
+            cx, &f->pool.moments, dadl_aligned_scaler(cx, &f->pool.moments, f->counts, f->target.x),
+            f->rows);
         const gsl_matrix *z = dadl_scaled(cx, anchored, f->sample);
         const dadl_judged *linear = &f->pool.judged[DADL_LINEAR];
         const dadl_judged *kernel = &f->pool.judged[DADL_KERNEL];
         const dadl_judged *better = kernel->skill > linear->skill ? kernel : linear;
-        f->ratios = dadl_source_ratios(cx, &f->pool, z);
+        ratios = dadl_source_ratios(cx, &f->pool, z);
         source.x = better->left_out;
         target.unlabelled = dadl_base_scores(cx, &better->learner, classes, z);
         target.x =
             dadl_base_scores(cx, &better->learner, classes, dadl_scaled(cx, anchored, f->target.x));
     }
-    f->estimate = dadl_estimate_priors(cx, f->rng, &source, &target, f->ratios,
+    f->estimate = dadl_estimate_priors(cx, f->rng, &source, &target, ratios,
                                        dadl_real(cx, f->model, "caution"));
     f->priors =
         f->problem.shares ? dadl_matrix_of(cx, 1, classes, f->problem.shares) : f->estimate.priors;
@@ -332,7 +334,8 @@ static void set_bias(dadl_context *cx, fitting *f)
 static void warn_of_priors(dadl_context *cx, const fitting *f)
 {
     const size_t classes = f->problem.classes;
-    gsl_matrix *plain = dadl_copy(cx, f->ratios);
+    gsl_matrix *plain =
+        dadl_source_ratios(cx, &f->pool, dadl_scaled(cx, f->pool.moments.scaler, f->sample));
     dadl_add_row(cx, plain, 1, dadl_log_shares(cx, f->pool.priors));
     const size_t *before = dadl_best(cx, plain);
     const size_t *after =

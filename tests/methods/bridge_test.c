@@ -106,6 +106,21 @@ CASE(bridge, a_shift_is_not_taken_for_a_change_of_mix)
     cr_assert_lt(accuracy_with(cx, "unaligned=1 rounds=0", &t), 0.7);
 }
 
+CASE(bridge, one_column_in_other_units_is_no_change_of_mix)
+{
+    for (size_t j = 0; j < 4; j++) {
+        const dadl_domain source = blobs(cx, rng, 4, (size_t[]){60, 60, 60, 60}, 1, 0);
+        dadl_domain target = blobs(cx, rng, 4, (size_t[]){50, 50, 50, 50}, 1, 0);
+        gsl_matrix *x = dadl_copy(cx, target.x);
+        for (size_t i = 0; i < x->size1; i++) {
+            DADL_AT(x, i, j) = 2 * DADL_AT(x, i, j) + 30;
+        }
+        target.x = x;
+        const toy t = task_of(cx, source, target, 4, 0);
+        cr_assert_gt(accuracy_with(cx, "", &t), 0.95);
+    }
+}
+
 CASE(bridge, stated_shares_undo_both_at_once)
 {
     toy t = changed(cx, rng, (size_t[]){160, 40, 0, 0}, 3, 12);
