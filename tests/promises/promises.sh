@@ -73,6 +73,12 @@ test_a_released_spec_keeps_its_splits_and_numbers() {
     done <"$EXPECTED/headers.txt"
     "$DADL" run "$GIVEN/stated.lua" --trials 1 --methods sddl,nn -j 1 --cache cache -o quick
     contains quick/stated.csv "quick look"
+    # The changelog's upgrade step for idl gives the released figure.
+    sed 's/preprocess = "zscore"/&, spreading = name == "idl" and "false" or nil/' \
+        "$GIVEN/stated.lua" >upgraded.lua
+    cp "$GIVEN"/{s,test}.csv .
+    "$DADL" run upgraded.lua --methods idl --cache cache -o upgraded
+    contains upgraded/upgraded.csv "idl,3,87.50,5.51"
 }
 
 test_released_spec_keys() {
