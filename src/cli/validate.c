@@ -11,6 +11,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A loss of accuracy in one domain that the verdict names. */
+static const double HARM = 0.1;
+
 typedef struct {
     const dadl_validation *v;
     const dadl_method_result *own, *unadapted;
@@ -109,6 +112,24 @@ static const char *whether_adapting_helps(dadl_context *cx, const study *s)
     return dadl_format(cx, "\nAdapting changes the %s by %s%s, %s.", lead->title,
                        lead_text(cx, lead), lead->percent ? " points" : "",
                        clear ? sure : "which these domains cannot tell from no change");
+}
+
+/* A mean can hide the one domain where adapting went wrong. */
+static const char *where_adapting_harms(dadl_context *cx, const study *s)
+{
+    const char *text = "";
+    double worst = HARM;
+    for (size_t k = 0; k < s->domains; k++) {
+        const dadl_figure *own = dadl_figure_named(s->own->domains[k]->figures, "accuracy");
+        const dadl_figure *plain = dadl_figure_named(s->unadapted->domains[k]->figures, "accuracy");
+        if (own && plain && plain->value - own->value > worst) {
+            worst = plain->value - own->value;
+            text = dadl_format(cx, " In %s it takes the accuracy from %.0f %% down to %.0f %%.",
+                               dadl_listed(cx, &s->own->domains[k]->domain, 1), 100 * plain->value,
+                               100 * own->value);
+        }
+    }
+    return text;
 }
 
 static const char *protocol(dadl_context *cx, const study *s)
@@ -363,8 +384,8 @@ static void run(dadl_context *cx, dadl_call *call)
         s.scored += isnan(s.own->domains[s.domains]->score->value) ? 0 : 1;
     }
     s.remarks = dadl_remarks_of(cx, classifier);
-    s.verdict = dadl_format(cx, "%s%s%s", how_it_does(cx, &s), what_it_misses(cx, &s),
-                            whether_adapting_helps(cx, &s));
+    s.verdict = dadl_format(cx, "%s%s%s%s", how_it_does(cx, &s), what_it_misses(cx, &s),
+                            whether_adapting_helps(cx, &s), where_adapting_harms(cx, &s));
     if (dadl_option_text(call, "json")) {
         dadl_print_json(cx, as_json(cx, &s));
     } else if (dadl_option_text(call, "predictions")) {

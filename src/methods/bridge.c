@@ -367,8 +367,9 @@ static void warn_of_priors(dadl_context *cx, const fitting *f)
     }
     if (!f->problem.shares && scarce > 0) {
         dadl_warn(cx, "scarce", NULL,
-                  "the target seems to lack %zu of the %zu classes, so the model will seldom give "
-                  "them, even to later rows that have them; for rows of another mix, fit again",
+                  "%zu of the %zu classes may be rare or absent in the target, so the model will "
+                  "seldom give them, even to later rows that have them; for rows of another mix, "
+                  "fit again",
                   scarce, classes);
     }
 }

@@ -87,8 +87,8 @@ static void tell_shares(dadl_context *cx, const dadl_vocabulary *classes, const 
         const double high = DADL_AT(shares, 2, c);
         const char *range = dadl_format(cx, "%.0f to %.0f", 100 * low, 100 * high);
         parts[k] = high - low > DADL_WIDEST_SHARE
-                       ? dadl_format(cx, "%s %s %%", classes->names[c], range)
-                       : dadl_format(cx, "%s %.0f %% (%s)", classes->names[c],
+                       ? dadl_format(cx, "'%s' %s %%", classes->names[c], range)
+                       : dadl_format(cx, "'%s' %.0f %% (%s)", classes->names[c],
                                      100 * shares->data[c], range);
     }
     dadl_note(cx, "shares", NULL, "the target's %s seem to be %s",

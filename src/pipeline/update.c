@@ -2,6 +2,7 @@
 
 #include "core/labels.h"
 #include "core/text.h"
+#include "core/wording.h"
 #include "data/groups.h"
 #include "diagnose/draw.h"
 #include "features/sketch.h"
@@ -115,6 +116,49 @@ static void summarise_batch(dadl_context *cx, dadl_adapted *adapted, dadl_rowset
     adapted->novelty = dadl_fit_novelty(cx, &problem, seed);
 }
 
+/* The columns that moved beyond chance.  A dead one has a single value, where it had many. */
+static const dadl_drifted_column *const *drifted_columns(dadl_context *cx, const dadl_table *rows,
+                                                         const dadl_profile *profile,
+                                                         const gsl_matrix *x, dadl_profile_gap gap)
+{
+    const size_t count = gap.count == dadl_table_width(rows) ? gap.count : 0;
+    const dadl_drifted_column **list = DADL_NEW(cx, const dadl_drifted_column *, count + 1);
+    dadl_drifted_column *each = DADL_NEW(cx, dadl_drifted_column, count);
+    const size_t *order = dadl_argsort(cx, gap.distances, count);
+    for (size_t k = 0; k < count && gap.distances[order[k]] > gap.chance; k++) {
+        const size_t j = order[k];
+        const gsl_matrix *edges = profile->columns.edges;
+        size_t steps = 0;
+        for (size_t e = 1; e < edges->size1; e++) {
+            steps += DADL_AT(edges, e, j) > DADL_AT(edges, e - 1, j);
+        }
+        const double *column = x->data + j;
+        const bool dead = 2 * steps >= edges->size1 && gsl_stats_min(column, x->tda, x->size1) ==
+                                                           gsl_stats_max(column, x->tda, x->size1);
+        each[k] =
+            (dadl_drifted_column){rows->columns ? rows->columns[j] : dadl_format(cx, "%zu", j + 1),
+                                  gap.distances[j], dead};
+        list[k] = &each[k];
+    }
+    return list;
+}
+
+/* Their names, or NULL if there are none. */
+static const char *dead_ones(dadl_context *cx, const dadl_drifted_column *const *moved)
+{
+    size_t count = 0;
+    while (moved[count]) {
+        count++;
+    }
+    const char **names = DADL_NEW(cx, const char *, count + 1);
+    size_t dead = 0;
+    for (size_t k = 0; k < count; k++) {
+        names[dead] = moved[k]->name;
+        dead += moved[k]->dead != 0;
+    }
+    return dead > 0 ? dadl_listed(cx, names, dead) : NULL;
+}
+
 /* Moves one target's model, and adds what it did to a line of the history. */
 static void follow(dadl_context *cx, dadl_adapted *adapted, const dadl_table *rows,
                    const dadl_vocabulary *classes, const size_t *places, uint64_t seed,
@@ -140,9 +184,16 @@ static void follow(dadl_context *cx, dadl_adapted *adapted, const dadl_table *ro
     }
     line[ROWS] += (double)count;
     line[LABELLED] += (double)batch.x->size1;
-    line[DISTANCE] =
-        fmax(line[DISTANCE],
-             dadl_gap_from_profile(cx, &adapted->profile, dadl_narrowed(cx, x)).furthest);
+    const gsl_matrix *narrow = dadl_narrowed(cx, x);
+    const dadl_profile_gap gap = dadl_gap_from_profile(cx, &adapted->profile, narrow);
+    line[DISTANCE] = fmax(line[DISTANCE], gap.furthest);
+    const char *dead = dead_ones(cx, drifted_columns(cx, rows, &adapted->profile, narrow, gap));
+    if (dead) {
+        dadl_warn(cx, "dead", rows->path,
+                  "every row has one value or none in %s, and the update took that as it is; "
+                  "repair the sensor or the file",
+                  dead);
+    }
     if (batch.x->size1 > 0) {
         adapted->digests = dadl_digests_of(cx, rows);
     }
@@ -228,34 +279,6 @@ const dadl_update_info *const *dadl_updates_of(dadl_context *cx, const dadl_fitt
 
 /* ---- Whether to update ---- */
 
-/* Those that moved beyond chance.  A dead one has a single value, where it had many. */
-static const dadl_drifted_column *const *drifted_columns(dadl_context *cx, const dadl_batch *batch,
-                                                         const gsl_matrix *x, dadl_profile_gap gap,
-                                                         bool *any_dead)
-{
-    const size_t count = gap.count == dadl_table_width(&batch->rows) ? gap.count : 0;
-    const dadl_drifted_column **list = DADL_NEW(cx, const dadl_drifted_column *, count + 1);
-    dadl_drifted_column *each = DADL_NEW(cx, dadl_drifted_column, count);
-    const size_t *order = dadl_argsort(cx, gap.distances, count);
-    for (size_t k = 0; k < count && gap.distances[order[k]] > gap.chance; k++) {
-        const size_t j = order[k];
-        const gsl_matrix *edges = batch->adapted->profile.columns.edges;
-        size_t steps = 0;
-        for (size_t e = 1; e < edges->size1; e++) {
-            steps += DADL_AT(edges, e, j) > DADL_AT(edges, e - 1, j);
-        }
-        const double *column = x->data + j;
-        const bool dead = 2 * steps >= edges->size1 && gsl_stats_min(column, x->tda, x->size1) ==
-                                                           gsl_stats_max(column, x->tda, x->size1);
-        each[k] = (dadl_drifted_column){batch->rows.columns ? batch->rows.columns[j]
-                                                            : dadl_format(cx, "%zu", j + 1),
-                                        gap.distances[j], dead};
-        list[k] = &each[k];
-        *any_dead |= dead;
-    }
-    return list;
-}
-
 static double novel_share(dadl_context *cx, const dadl_adapted *adapted, const gsl_matrix *x)
 {
     if (!adapted->novelty.known) {
@@ -287,7 +310,6 @@ const dadl_drift *dadl_drift_of(dadl_context *cx, const dadl_routed *routed, uin
     const gsl_matrix *x =
         dadl_narrowed(cx, dadl_draw_rows(cx, dadl_rng(cx, seed), &all, MEASURED_ROWS));
     const dadl_profile_gap gap = dadl_gap_from_profile(cx, &adapted->profile, x);
-    bool dead = false;
     dadl_drift *d = DADL_NEW(cx, dadl_drift, 1);
     *d = (dadl_drift){.rows = dadl_row_count(&all),
                       .labelled = all.x->size1,
@@ -296,7 +318,7 @@ const dadl_drift *dadl_drift_of(dadl_context *cx, const dadl_routed *routed, uin
                       .chance = gap.chance,
                       .changed = NAN,
                       .novel_share = novel_share(cx, adapted, x),
-                      .moved = drifted_columns(cx, batch, x, gap, &dead),
+                      .moved = drifted_columns(cx, &batch->rows, &adapted->profile, x, gap),
                       .updatable = !obstacle(cx, adapted->model)};
     if (d->updatable) {
         dadl_log *log = dadl_listen(cx, NULL);
@@ -308,7 +330,7 @@ const dadl_drift *dadl_drift_of(dadl_context *cx, const dadl_routed *routed, uin
     const bool sure = d->changed <= LEAP && !(d->novel_share > NOTABLE);
     const bool worthwhile =
         d->changed >= SLIGHT && (checked || d->changed * (double)d->rows >= FEW_ANSWERS);
-    d->action = dead                         ? "repair"
+    d->action = dead_ones(cx, d->moved)      ? "repair"
                 : !d->drifted && !worthwhile ? "keep"
                 : !sure && !checked          ? "label"
                                              : "update";

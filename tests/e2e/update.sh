@@ -32,6 +32,8 @@ test_diagnose_names_a_dead_sensor_and_says_what_to_do() {
     "$DADL" diagnose m.mat dead.csv --json | tr -d ' \n' >dead.json
     contains dead.json '"action":"repair"'
     contains dead.json '"dead":["s4"]'
+    "$DADL" update m.mat dead.csv -o dead.mat 2>&1 | tr -s ' \n' ' ' >said
+    contains said "one value or none in 's4'"
     week 6 0 | "$DADL" diagnose m.mat - --json >far.json
     contains far.json '"action": "label"'
 }

@@ -57,6 +57,16 @@ test_shuffled_labels_change_no_prediction_for_their_domain() {
     done
 }
 
+test_the_verdict_names_a_domain_that_adapting_harms() {
+    sites 60 a b c >all.csv
+    validate all.csv
+    if grep -q "takes the accuracy" out; then fail "$(cat out)"; fi
+    # Scaled by itself, a site of ill rows alone looks like any other.
+    awk -F, -v OFS=, '$2 == "ill" { $3 += 3 } $1 == "c" && $2 == "well" { $2 = "ill"; $3 += 3.8 } 1' all.csv >ill.csv
+    validate ill.csv -m logistic --set scaling=per-domain --ignore offset
+    contains out "In 'c' it takes the accuracy from"
+}
+
 test_ordered_domains_never_see_the_future() {
     sites 40 week10 week8 week9 >all.csv
     awk -F, -v OFS=, '$1 == "week10" { $3 = -$3 } 1' all.csv >other.csv
