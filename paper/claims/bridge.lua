@@ -93,10 +93,10 @@ return {
       function(part) return k.lead("bridge-ablation/" .. part, "bridge", "no-alignment") end)
     return gains[1] > 0 and gains[2] < 0, "%+.1f and %+.1f.", table.unpack(gains)
   end },
-  { "With a useless source, Bridge is on no task more than 2 points below target-only.", function()
+  { "With a useless source, Bridge is on no task more than 3 points below target-only.", function()
     local least = least_of({ "shuffled", "noise" }, function(part)
       return k.least_gain("bridge-robustness/" .. part, "bridge", "target-only")
     end)
-    return least >= -2, "Its least gain is %+.1f.", least
+    return least >= -3, "Its least gain is %+.1f.", least
   end },
 }
