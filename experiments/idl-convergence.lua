@@ -10,8 +10,8 @@ end
 return {
   title = "How IDL converges, and what its parts are worth",
   about = "In the first part the stopping rule is ignored, and a ring marks the last round "
-    .. "that raises rho by the margin. 'supportive' is the share of the rows selected so far whose class is right. A "
-    .. "curve ends when the target has no rows left.",
+    .. "that raises rho by the margin. 'supportive' is the share of the rows selected so far "
+    .. "whose class is right. A curve ends when the target has no rows left.",
   chosen = "idl's defaults, as in idl-objects, with one thing changed at a time.",
   dataset = "office-caltech-gong",
   seed = 1,

@@ -15,5 +15,4 @@ void dadl_calibrate(dadl_context *cx, dadl_model *model, const dadl_problem *pro
 /* rows x classes probabilities from the result of dadl_score(), for a calibrated model. */
 gsl_matrix *dadl_calibrated(dadl_context *cx, const dadl_model *model, const gsl_matrix *scores);
 
-
 #endif

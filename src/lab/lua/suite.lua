@@ -155,7 +155,8 @@ return function(part, rows)
     oracles = util.map(part.methods, function(m) return m.true_shares and m.label or nil end) }
   local main = scores.main(part)
   summary.names = util.append(util.append({ main.name }, main.others),
-    { "harmed", "rank", main.margin, part.trials > 1 and not part.regression and "interval" or nil })
+    { "harmed", "rank", main.margin,
+      part.trials > 1 and not part.regression and "interval" or nil })
   util.append(summary.names, util.filter(part.measures, function(name)
     return not util.find(summary.names, name)
   end))
