@@ -72,16 +72,16 @@ static double score_unlabelled(dadl_context *cx, const trial *t, const dadl_mode
     const grid *g = t->g;
     const dadl_problem *problem = g->scorer == DADL_BY_AGREEMENT ? g->cv.problem : &g->plan.rest;
     dadl_model *model = dadl_trained_like(cx, settings, problem, g->cv.seed);
+    if (g->answers) {
+        const gsl_matrix *scores = dadl_score_rows(cx, model, model->sources, g->plan.target);
+        memcpy(g->answers[t->point], dadl_best(cx, scores), scores->size1 * sizeof(size_t));
+        return 0;
+    }
     if (g->scorer == DADL_BY_WEIGHTS) {
         return dadl_weighted_accuracy(cx, &g->plan, model);
     }
-    if (g->scorer == DADL_BY_DENSITY) {
-        dadl_calibrate(cx, model, problem, g->cv.seed);
-        return dadl_neighbourhood_density(cx, &g->plan, model);
-    }
-    const gsl_matrix *scores = dadl_score_rows(cx, model, model->sources, g->plan.target);
-    memcpy(g->answers[t->point], dadl_best(cx, scores), scores->size1 * sizeof(size_t));
-    return 0;
+    dadl_calibrate(cx, model, problem, g->cv.seed);
+    return dadl_neighbourhood_density(cx, &g->plan, model);
 }
 
 static void run_trial(dadl_context *cx, void *argument)

@@ -319,28 +319,34 @@ static const dadl_point *points_of(dadl_context *cx, const dadl_model *model,
     return points;
 }
 
+/* Some rows of a domain, without outliers. */
+static const gsl_matrix *drawn_for_plot(dadl_context *cx, gsl_rng *rng, const dadl_model *model,
+                                        const dadl_domain *domain, size_t count)
+{
+    const gsl_matrix *x = dadl_draw_rows(cx, rng, domain, count).dense;
+    return dadl_flagged_rows(cx, x, dadl_outliers(cx, &model->outliers, dadl_dense_rowset(x)),
+                             false);
+}
+
 dadl_overlap *dadl_overlap_of(dadl_context *cx, const dadl_inputs *inputs,
                               const dadl_fitted *fitted)
 {
     gsl_rng *rng = dadl_rng(cx, 1);
-    const gsl_matrix *sides[2][2] = {0}; /* the source and the targets; as given and corrected */
-    for (size_t k = 0; k <= fitted->targets; k++) {
-        const dadl_model *model = fitted->adapted[k ? k - 1 : 0].model;
-        const dadl_domain *domain = &inputs->data.problem.domains[k ? fitted->sources + k - 1 : 0];
-        const gsl_matrix *x =
-            dadl_draw_rows(cx, rng, domain, k ? PLOTTED / fitted->targets + 1 : PLOTTED).dense;
-        x = dadl_flagged_rows(cx, x, dadl_outliers(cx, &model->outliers, dadl_dense_rowset(x)),
-                              false);
-        const gsl_matrix *rows[] = {x, dadl_correct_rows(cx, model, k ? fitted->sources : 0, x)};
-        for (size_t after = 0; after < 2; after++) {
-            sides[k > 0][after] =
-                k > 1 ? dadl_stack(cx, sides[1][after], rows[after]) : rows[after];
-        }
+    const dadl_domain *domains = inputs->data.problem.domains;
+    const dadl_model *first = fitted->adapted->model;
+    const gsl_matrix *source = drawn_for_plot(cx, rng, first, domains, PLOTTED);
+    const gsl_matrix **given = DADL_NEW(cx, const gsl_matrix *, fitted->targets);
+    const gsl_matrix **corrected = DADL_NEW(cx, const gsl_matrix *, fitted->targets);
+    for (size_t t = 0; t < fitted->targets; t++) {
+        const dadl_model *model = fitted->adapted[t].model;
+        given[t] = drawn_for_plot(cx, rng, model, &domains[fitted->sources + t],
+                                  PLOTTED / fitted->targets + 1);
+        corrected[t] = dadl_correct_rows(cx, model, fitted->sources, given[t]);
     }
-    const dadl_model *model = fitted->adapted->model;
+    const gsl_matrix *targets = dadl_stack_all(cx, given, fitted->targets);
     dadl_overlap *overlap = DADL_NEW(cx, dadl_overlap, 1);
-    *overlap = (dadl_overlap){sides[0][0]->size1 + sides[1][0]->size1,
-                              points_of(cx, model, sides[0][0], sides[1][0]),
-                              points_of(cx, model, sides[0][1], sides[1][1])};
+    *overlap = (dadl_overlap){source->size1 + targets->size1, points_of(cx, first, source, targets),
+                              points_of(cx, first, dadl_correct_rows(cx, first, 0, source),
+                                        dadl_stack_all(cx, corrected, fitted->targets))};
     return overlap;
 }
