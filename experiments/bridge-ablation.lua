@@ -6,6 +6,7 @@ local shekhar = require "shekhar"
 local ROWS = {
   ["no-shares"] = { caution = 1e30 },
   ["no-alignment"] = { unaligned = 1 },
+  neither = { caution = 1e30, unaligned = 1 },
   ["no-linear"] = { without = "linear" },
   ["no-kernel"] = { without = "kernel" },
   ["no-forest"] = { without = "forest" },
@@ -69,14 +70,15 @@ local parts = {
 for _, part in ipairs(field.conditions("no-labels", "skewed", "twenty-drawn")) do
   part.title = "13 sets of the field suite, five draws of one pair. " .. part.title
   part.sets, part.pairs, part.trials = bridge.quick_sets(), 1, 5
-  part.methods = ablations("no-shares", "no-alignment", "no-linear", "no-kernel", "no-forest",
-    "no-atoms", "start")
+  part.methods = ablations("no-shares", "no-alignment", "neither", "no-linear", "no-kernel",
+    "no-forest", "no-atoms", "start")
   table.insert(parts, part)
 end
 
 return {
   title = "What Bridge's parts are worth, and what it owes to seeing the test rows",
-  about = "Each row named no- lacks one ingredient; start is Bridge without self-training.",
+  about = "Each row named no- lacks one ingredient; start is Bridge without self-training, "
+    .. "and neither lacks both the estimate of the shares and the alignment.",
   chosen = bridge.chosen,
   seed = 1,
   parts = parts,

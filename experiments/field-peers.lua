@@ -11,6 +11,11 @@ for _, part in ipairs(parts) do
     table.insert(part.methods,
       { "label-shift", as = "label-shift-oracle", true_shares = true, calibrate = false })
   end
+  part.compare = {}
+  for i = 2, #part.methods do
+    local peer = part.methods[i]
+    table.insert(part.compare, { "bridge", type(peer) == "table" and (peer.as or peer[1]) or peer })
+  end
 end
 
 return {
@@ -23,6 +28,5 @@ return {
   parts = parts,
   seed = 1,
   baseline = "logistic",
-  compare = { { "bridge", "logistic" }, { "bridge", "logistic-z" }, { "bridge", "forest" } },
   timed = true,
 }

@@ -45,12 +45,13 @@ verify-slices:
 	  $(call compare,build/slices/$$name.slice.csv,tests/reference/slices/$$name.csv,reference-quick,--tolerance 0.1); \
 	done; exit $$status
 
+# pds needs paired samples, which a spec cannot give, so only `make test` guards it.
 verify-methods: build/dadl
-	@methods=$$(sed -n 's/^METHOD(\(.*\)).*/\1/p' src/methods/registry.def | tr _ -); \
+	@methods=$$(sed -n 's/^METHOD(\(.*\)).*/\1/p' src/methods/registry.def | tr _ - | grep -vx pds); \
 	for method in $$methods; do grep -q "^$$method," $(SLICED:%=tests/reference/slices/%.csv) || \
 	  { echo "No slice runs $$method. Add it to a spec or to tests/unlisted.lua, and run 'make reference-quick'." >&2; \
 	    exit 1; }; done; \
-	echo "The slices run all $$(echo $$methods | wc -w) methods"
+	echo "The slices run all $$(echo $$methods | wc -w) methods that a spec can"
 
 reference-quick: precompile ## rewrite only the slices in tests/reference/ (SPEC=name: one)
 	@$(MAKE) slices

@@ -49,6 +49,10 @@ return {
     return p("skewed") <= 0.05 and others > 0.05,
       "Its p is %.3f there, and elsewhere %.2f or more.", p("skewed"), others
   end },
+  { "In no condition is its lead over the best peer significant.", function()
+    local p = least_of(k.parts("field-peers"), function(at) return k.p_of_margin(at, "bridge") end)
+    return p > 0.05, "Its least p is %.2f.", p
+  end },
   above("Without skew, standardising each domain and CORAL gain over logistic regression.", 0,
     function()
     return least_of({ "logistic-z", "coral" },
@@ -88,6 +92,12 @@ return {
   end },
   above("With skewed classes, the estimate of the priors helps.", 4,
     function() return k.lead("bridge-ablation/skewed", "bridge", "no-shares") end),
+  { "In a first fit, the atoms change the mean accuracy by under a point.", function()
+    local least = least_of({ "no-labels", "skewed", "twenty-drawn" }, function(part)
+      return -math.abs(k.lead("bridge-ablation/" .. part, "bridge", "no-atoms"))
+    end)
+    return least > -1, "By at most %.1f.", -least
+  end },
   { "Aligning helps without skew, and harms with it.", function()
     local gains = util.map({ "no-labels", "skewed" },
       function(part) return k.lead("bridge-ablation/" .. part, "bridge", "no-alignment") end)
@@ -98,5 +108,10 @@ return {
       return k.least_gain("bridge-robustness/" .. part, "bridge", "target-only")
     end)
     return least >= -3, "Its least gain is %+.1f.", least
+  end },
+  { "In regression, Bridge's lead over ridge is significant in two conditions.", function()
+    local count = #util.filter(k.parts("regression"),
+      function(place) return k.raw_p(place, "bridge", "ridge") <= 0.05 end)
+    return count == 2, "It is in %d.", count
   end },
 }

@@ -6,8 +6,7 @@ local ROUNDS = "idl-convergence/rounds"
 local function beats_baselines(place)
   local wins = k.wins(place, "idl", "nn", "svm", "gfk", "sa", "coral", "jda", "tjm", "landmarks",
     "sidl")
-  return 2 * wins > #k.tasks(place), "It beats all nine of our baselines on %d of %d tasks.", wins,
-    #k.tasks(place)
+  return 2 * wins > #k.tasks(place), wins, #k.tasks(place)
 end
 
 -- Equation (4), squared.
@@ -42,8 +41,13 @@ return {
     return chosen > all + 2, "Of the first round's, %.1f %% are right, against %.1f %% of all "
       .. "target rows.", chosen, all
   end },
-  { "IDL beats other methods on most object tasks.",
-    function() return beats_baselines("idl-objects") end },
+  { "IDL beats other methods on most object tasks.", function()
+    local on_surf, surf_wins, surf_tasks = beats_baselines("idl-objects")
+    local on_deep, deep_wins, deep_tasks = beats_baselines("idl-deep")
+    return on_surf and on_deep or (on_surf or on_deep) and "in part",
+      "It beats all nine of our baselines on %d of %d tasks with SURF features, and on %d of %d "
+      .. "with deep ones.", surf_wins, surf_tasks, deep_wins, deep_tasks
+  end },
   { "IDL beats other methods on most face tasks.", function()
     return nil, "The abstract does not give its face tasks. Under blur it has %.1f, where "
       .. "source-only has %.1f. Across poses it has %.1f, where JDA has %.1f.",

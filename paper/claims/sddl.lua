@@ -89,9 +89,11 @@ return {
         with_source("fddl", 40)
   end },
   { "SDDL rises with more source images.", function()
-    return with_source("sddl", 40) - with_source("sddl", 2) > 2,
-      "It goes from %.1f to %.1f. With none, target-only has %.1f.",
-      with_source("sddl", 2), with_source("sddl", 40), with_source("target-only", 2)
+    local function rise(images) return with_source("sddl", images) - with_source("sddl", 2) end
+    return rise(40) > 2 or rise(20) > 2 and "in part",
+      "It goes from %.1f with 2 a class to %.1f with 20, and %.1f with 40. With none, target-only "
+      .. "has %.1f.", with_source("sddl", 2), with_source("sddl", 20), with_source("sddl", 40),
+      with_source("target-only", 2)
   end },
   { "Accuracy rises with the atoms, and is flat beyond 3 or 4.", function()
     return flattens("atoms", 1, 4, 8)

@@ -21,10 +21,12 @@ return {
     local least = least_lead(k.parts("streams"), "frozen")
     return least > -2, "Its least gain is %.1f.", least
   end },
-  { "On typists, digits and heads, updating beats both a refit with the source and self-training.",
+  { "On typists, digits and heads, updating beats a refit, self-training and realigning alone.",
     function()
       local places = { "streams/keystroke", "streams/digits", "streams/heads" }
       local refit, alone = least_lead(places, "refit"), least_lead(places, "self-training")
-      return math.min(refit, alone) > 0, "By at least %.1f and %.1f.", refit, alone
+      local realigned = least_lead(places, "realigned")
+      return math.min(refit, alone, realigned) > 0, "By at least %.1f, %.1f and %.1f.", refit,
+        alone, realigned
     end },
 }

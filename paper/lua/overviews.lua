@@ -76,9 +76,12 @@ function overviews.field()
   return grid("measure", { { "Bridge", with_interval "bridge" },
     { "logistic regression", with_interval "logistic" },
     { "p of that difference", significance },
-    { "tasks harmed by Bridge", of("bridge", "harmed") },
+    { "tasks harmed by Bridge (%)", of("bridge", "harmed") },
     { "Bridge's confidence gap", of("bridge", "confidence_gap") },
-    { "Bridge over the best peer, on one draw", over_best_peer } }, field_columns "field", apply)
+    { "Bridge over the best peer, on one draw", over_best_peer },
+    { "p of that lead", function(c)
+      return ("%.2f"):format(k.p_of_margin("field-peers/" .. c.part, "bridge"))
+    end } }, field_columns "field", apply)
 end
 
 -- Each method's accuracy in each condition, and what it does in all four.
@@ -135,9 +138,13 @@ end
 local function by_task(place, methods)
   local columns = util.append(util.map(k.tasks(place), function(task) return { task, task } end),
     { { "mean" } })
-  return grid("method", util.append({ { "sddl (printed)", quoted = true } }, methods), columns,
-    function(row, column)
-    if row.quoted then
+  local rows = util.append({ { "sddl (printed)", quoted = true },
+    { "± (printed)", quoted = true, spread = k.printed_sd } }, methods)
+  table.insert(rows, 4, { "± (ours)", spread = k.sd })
+  return grid("method", rows, columns, function(row, column)
+    if row.spread then
+      return shown(column[2] and row.spread(place, "sddl", column[2]))
+    elseif row.quoted then
       return shown(k.printed(place, "sddl", column[2]))
     end
     local reproduced = column[2] and row:match("^sddl")
@@ -147,11 +154,11 @@ local function by_task(place, methods)
 end
 
 function overviews.one_source()
-  return by_task("table2a", { "sddl", "sddl-paper-start", "target-only", "spreading" })
+  return by_task("table2a", { "sddl", "sddl-paper-start", "target-only", "pooled", "spreading" })
 end
 
 function overviews.two_sources()
-  return by_task("table2b", { "sddl", "target-only", "spreading" })
+  return by_task("table2b", { "sddl", "target-only", "pooled", "spreading" })
 end
 
 function overviews.baselines()
@@ -207,6 +214,7 @@ end
 function overviews.ablation()
   return grid("without", {
     { "the estimate of the priors", "no-shares" }, { "aligning", "no-alignment" },
+    { "both of those", "neither" },
     { "the linear learner", "no-linear" }, { "the kernel learner", "no-kernel" },
     { "the forest", "no-forest" }, { "the atoms", "no-atoms" }, { "the square root", "no-root" },
     { "averaging the landmarks", "no-averaging" }, { "self-training", "start" },
@@ -245,7 +253,8 @@ function overviews.streams()
     end
   end
   return grid("stream, labels a batch", rows,
-    { "frozen", "refit", "self-training", "one-atom", "update" }, function(row, method)
+    { "frozen", "refit", "self-training", "realigned", "one-atom", "update" },
+    function(row, method)
     local found = util.filter(results.part(row[2]).rows, function(r)
       return r.method == method and r.measure == "accuracy" and r.value == row[3]
     end)[1]

@@ -101,6 +101,16 @@ function keys.p(place, first, second)
     { first = first, second = second, task = false })
 end
 
+-- The same p, uncorrected.
+function keys.raw_p(place, first, second)
+  return lookup(place, results.part(place).comparisons, "p",
+    { first = first, second = second, task = false })
+end
+
+-- The standard deviation over trials, and the one that is printed.
+function keys.sd(place, ...) return cell("sd", place, "accuracy", ...) + 0.0 end
+function keys.printed_sd(place, ...) return cell("published_sd", place, "accuracy", ...) + 0.0 end
+
 -- How many tasks pass a test.
 function keys.count(place, test)
   return #util.filter(keys.tasks(place), test)
@@ -188,6 +198,11 @@ function keys.overall(name, ...)
   return (util.moments(util.map(keys.parts(name), function(place)
     return keys.score(place, table.unpack(arguments))
   end)))
+end
+
+-- The p of a method's lead over the best of the others, which favours it, as it is uncorrected.
+function keys.p_of_margin(place, method)
+  return keys.raw_p(place, method, keys.peer(place, "all", method))
 end
 
 function keys.signed(value)

@@ -9,8 +9,8 @@
  *     the target's learners  a sum of RELIANCE n^2 log C, give or take as much
  *
  * The need n is e or, if that is more, the part of e that the sources do not make at home, which is
- * the part that labels can mend.  So a few labels cannot spoil a source that is as right as the
- * classes' overlap allows.
+ * the part that labels can mend.  So a few labels count for little against a source that is as
+ * right as the classes' overlap allows.
  *
  * Wolpert, "Stacked generalization", Neural Networks, 1992. */
 #include "adapt/stacking.h"

@@ -85,7 +85,7 @@ static const dadl_parameter parameters[] = {
      "fewest rows that a landmark averages; at 1 the model holds training rows"},
     {"root", DADL_FLAG, "auto", 0, 0, NULL, "take square roots; true if no feature is negative"},
     {"without", DADL_CHOICE, "nothing", 0, 0, "nothing|linear|kernel|forest|atoms",
-     "a learner to give no weight"},
+     "a learner to give no weight, in updates too"},
     {"tracked", DADL_INTEGER, "3", 1, 1000, NULL, "most atoms of a class that an update moves"},
     {0},
 };
@@ -506,6 +506,7 @@ static void update(dadl_context *cx, dadl_model *model, const dadl_domain *batch
     some.x = rooted(cx, model, some.x);
     some.unlabelled = rooted(cx, model, some.unlabelled);
     dadl_follow(cx, rng, &s->stream, &s->ensemble, &some, places, model->classes);
+    s->stream.trust = dadl_is(cx, model, "without", "atoms") ? 0 : s->stream.trust;
     dadl_record_detail(cx, model, "atoms", dadl_stream_atoms(cx, &s->stream));
 }
 

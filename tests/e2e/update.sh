@@ -38,6 +38,13 @@ test_diagnose_names_a_dead_sensor_and_says_what_to_do() {
     contains far.json '"action": "label"'
 }
 
+test_without_the_atoms_a_long_drift_is_not_followed() {
+    first_model --set without=atoms
+    for w in 1 2 3 4 5 6; do week $w 0 | "$DADL" update m.mat - -o m.mat; done
+    week 6 >truth.csv
+    if (reaches 95 m.mat truth.csv) 2>/dev/null; then fail "the atoms still answer"; fi
+}
+
 test_inspect_lists_the_updates() {
     first_model
     week 1 7 | "$DADL" update m.mat - -o m.mat

@@ -7,11 +7,16 @@ local scores = require "scores"
 local util = require "util"
 
 local function within_task(a, b, main)
-  local differences = util.map(a.jobs, function(job, trial)
+  local paired = util.map(a.jobs, function(job, trial)
     local other = b.jobs[trial].result
-    return job.result and other and main.lead(job.result[main.name][1], other[main.name][1])
+    return job.result and other and { job.result[main.name][1], other[main.name][1] }
   end)
-  local found = { task = a.task, set = a.set, difference = util.moments(differences) }
+  local function mean(side)
+    return (util.moments(util.map(paired, function(both) return both[side] end)))
+  end
+  local differences = util.map(paired, function(both) return main.lead(both[1], both[2]) end)
+  local found = { task = a.task, set = a.set, difference = util.moments(differences),
+    of_means = paired[1] and main.lead(mean(1), mean(2)) }
   if #differences > 1 then
     local s, training = a.jobs[1].split, 0
     for _, domain in ipairs(s) do
@@ -28,10 +33,11 @@ local function least_p(units)
   return 2 ^ (1 - units)
 end
 
--- The tasks of one set share their data, so in a suite each set counts once.
+-- The tasks of one set share their data, so in a suite each set counts once.  Tasks are compared
+-- by their means, as in the tables.
 local function across(found, unit)
   local differences = util.map(util.group(found, unit), function(group)
-    return (util.moments(util.map(group, "difference")))
+    return (util.moments(util.map(group, "of_means")))
   end)
   return #differences > 1 and { units = #differences, difference = util.moments(differences),
     p = least_p(#differences) < scores.SIGNIFICANT and core.wilcoxon(differences) or nil } or nil
