@@ -109,6 +109,8 @@ void dadl_judge(dadl_context *cx, dadl_judged *judged, const dadl_domain *domain
     dadl_base_learner *learner = &judged->learner;
     learner->priors = priors_of(cx, domain, classes);
     learner->floor = 1 / (double)n;
+    gsl_matrix *offsets = dadl_zeros(cx, 1, classes);
+    const dadl_mark mark = dadl_enter(cx);
     const size_t *counts = dadl_class_counts(cx, domain->y, n, classes);
     bool *has_say = DADL_NEW(cx, bool, n);
     for (size_t i = 0; i < n; i++) {
@@ -118,8 +120,11 @@ void dadl_judge(dadl_context *cx, dadl_judged *judged, const dadl_domain *domain
     rows = dadl_flagged(cx, &rows, has_say, true);
     rows = dadl_thinned_domain(cx, dadl_rng(cx, 1), &rows, JUDGED_SCORES / classes);
     learner->calibration = dadl_fit_calibration(cx, rows.x, rows.y, rows.weights, learner->priors);
+    if (learner->calibration.offsets) {
+        dadl_assign(cx, offsets, learner->calibration.offsets);
+        learner->calibration.offsets = offsets;
+    }
 
-    const dadl_mark mark = dadl_enter(cx);
     gsl_matrix *p = dadl_calibrated_logits(cx, learner->calibration, dadl_copy(cx, rows.x));
     dadl_softmax(p, 1);
     double error = 0;

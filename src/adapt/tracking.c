@@ -296,15 +296,29 @@ static run begin(dadl_context *cx, const dadl_tracker *t, dadl_snapshot from, co
     return r;
 }
 
-/* `trace` may be NULL. */
+/* `trace` may be NULL.  With many classes a step's work is large, so only its result is kept. */
 static void climb(dadl_context *cx, const dadl_tracker *t, run *r, const evidence *known,
                   size_t steps, double *trace)
 {
+    gsl_matrix *codes = dadl_copy(cx, r->expected.codes);
+    gsl_matrix *distances = dadl_copy(cx, r->expected.distances);
+    r->expected.codes = codes;
+    r->expected.distances = distances;
     for (size_t step = 0; step < steps; step++) {
-        maximise(cx, t, r, known);
-        r->expected = expect(cx, t, &r->now, r->rows, known->hints);
+        const bool last = step + 1 == steps;
+        const dadl_mark mark = dadl_enter(cx);
+        run next = *r;
+        maximise(cx, t, &next, known);
+        next.expected = expect(cx, t, &next.now, next.rows, known->hints);
         if (trace) {
-            trace[step] = objective_of(cx, r, known);
+            trace[step] = objective_of(cx, &next, known);
+        }
+        if (last) {
+            *r = next;
+        } else { /* the next step reads nothing else of this one */
+            dadl_assign(cx, codes, next.expected.codes);
+            dadl_assign(cx, distances, next.expected.distances);
+            dadl_leave(cx, mark);
         }
     }
 }
