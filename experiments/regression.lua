@@ -28,6 +28,14 @@ local function methods(labelled)
   return { "bridge", "ridge", table.unpack(peers) }
 end
 
+local parts = suite.conditions(methods)
+for _, part in ipairs(parts) do
+  part.compare = { { "bridge", "ridge" } }
+  for i = 3, #part.methods do
+    table.insert(part.compare, { "bridge", part.methods[i].as or part.methods[i][1] })
+  end
+end
+
 return {
   title = "Regression under real shifts",
   about = "Methods named -c centre each domain by itself, -z standardise it, and -o take only an "
@@ -35,10 +43,9 @@ return {
   chosen = "Every method runs at settings that are the same for all sets. Bridge was designed with "
     .. "its errors on these sets in view, mostly on other draws.",
   sets = suite.sets,
-  parts = suite.conditions(methods),
+  parts = parts,
   trials = 5,
   baseline = "ridge",
   measures = { "coverage" },
-  compare = { { "bridge", "ridge" }, { "bridge", "forest" }, { "bridge", "di-pls" } },
   timed = true,
 }

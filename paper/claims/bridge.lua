@@ -109,6 +109,10 @@ return {
     end)
     return least >= -3, "Its least gain is %+.1f.", least
   end },
+  { "In regression, no lead over the best peer is significant.", function()
+    local p = least_of(k.parts("regression"), function(at) return k.p_of_margin(at, "bridge") end)
+    return p > 0.05, "Its least p is %.3f.", p
+  end },
   { "In regression, Bridge's lead over ridge is significant in two conditions.", function()
     local count = #util.filter(k.parts("regression"),
       function(place) return k.raw_p(place, "bridge", "ridge") <= 0.05 end)
