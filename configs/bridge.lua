@@ -10,6 +10,16 @@ function bridge.control(name)
   return { name, as = name .. "-root", preprocess = "sum,sqrt,spread,unit", kernel = "rbf" }
 end
 
+-- A value for `compare`: Bridge, which is the first of these methods, against each other one.
+function bridge.against(methods)
+  local list = {}
+  for i = 2, #methods do
+    local other = methods[i]
+    list[i - 1] = { "bridge", type(other) == "table" and (other.as or other[1]) or other }
+  end
+  return list
+end
+
 -- The sets of the field suite but the four of many features and rows, on which a fit is slow.
 function bridge.quick_sets()
   local field = require "field-suite"

@@ -1,3 +1,4 @@
+local bridge = require "bridge"
 local field = require "field-suite"
 
 local parts = field.conditions()
@@ -11,11 +12,7 @@ for _, part in ipairs(parts) do
     table.insert(part.methods,
       { "label-shift", as = "label-shift-oracle", true_shares = true, calibrate = false })
   end
-  part.compare = {}
-  for i = 2, #part.methods do
-    local peer = part.methods[i]
-    table.insert(part.compare, { "bridge", type(peer) == "table" and (peer.as or peer[1]) or peer })
-  end
+  part.compare = bridge.against(part.methods)
 end
 
 return {

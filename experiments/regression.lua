@@ -1,3 +1,4 @@
+local bridge = require "bridge"
 local suite = require "regression-suite"
 
 -- What people would use instead.  Each learns from the target's labels too.  Intervals cost three
@@ -30,10 +31,7 @@ end
 
 local parts = suite.conditions(methods)
 for _, part in ipairs(parts) do
-  part.compare = { { "bridge", "ridge" } }
-  for i = 3, #part.methods do
-    table.insert(part.compare, { "bridge", part.methods[i].as or part.methods[i][1] })
-  end
+  part.compare = bridge.against(part.methods)
 end
 
 return {

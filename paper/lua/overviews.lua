@@ -69,7 +69,7 @@ local function apply(row, column)
 end
 
 local function significance(c)
-  return ("%.3f"):format(k.p(c.place, "bridge", "logistic"))
+  return ("%.3f"):format(k.raw_p(c.place, "bridge", "logistic"))
 end
 
 function overviews.field()

@@ -109,7 +109,6 @@ void dadl_judge(dadl_context *cx, dadl_judged *judged, const dadl_domain *domain
     dadl_base_learner *learner = &judged->learner;
     learner->priors = priors_of(cx, domain, classes);
     learner->floor = 1 / (double)n;
-    gsl_matrix *offsets = dadl_zeros(cx, 1, classes);
     const dadl_mark mark = dadl_enter(cx);
     const size_t *counts = dadl_class_counts(cx, domain->y, n, classes);
     bool *has_say = DADL_NEW(cx, bool, n);
@@ -120,10 +119,6 @@ void dadl_judge(dadl_context *cx, dadl_judged *judged, const dadl_domain *domain
     rows = dadl_flagged(cx, &rows, has_say, true);
     rows = dadl_thinned_domain(cx, dadl_rng(cx, 1), &rows, JUDGED_SCORES / classes);
     learner->calibration = dadl_fit_calibration(cx, rows.x, rows.y, rows.weights, learner->priors);
-    if (learner->calibration.offsets) {
-        dadl_assign(cx, offsets, learner->calibration.offsets);
-        learner->calibration.offsets = offsets;
-    }
 
     gsl_matrix *p = dadl_calibrated_logits(cx, learner->calibration, dadl_copy(cx, rows.x));
     dadl_softmax(p, 1);
@@ -137,7 +132,7 @@ void dadl_judge(dadl_context *cx, dadl_judged *judged, const dadl_domain *domain
         }
     }
     judged->skill = chance > 0 ? 1 - error / chance : 0;
-    dadl_leave(cx, mark);
+    learner->calibration.offsets = dadl_keep(cx, mark, dadl_copy(cx, learner->calibration.offsets));
 }
 
 double dadl_standing(const dadl_source_learners *source, double skill)

@@ -331,9 +331,9 @@ static void set_bias(dadl_context *cx, fitting *f)
     f->ensemble->temperature = f->rows->size1 > 0 ? TEMPERATURE : 1;
 }
 
-static void warn_of_priors(dadl_context *cx, const fitting *f)
+/* The share of the answers that adapting changed. */
+static double changed_share(dadl_context *cx, const fitting *f)
 {
-    const size_t classes = f->problem.classes;
     gsl_matrix *plain =
         dadl_source_ratios(cx, &f->pool, dadl_scaled(cx, f->pool.moments.scaler, f->sample));
     dadl_add_row(cx, plain, 1, dadl_log_shares(cx, f->pool.priors));
@@ -344,6 +344,12 @@ static void warn_of_priors(dadl_context *cx, const fitting *f)
     for (size_t i = 0; i < plain->size1; i++) {
         changed += (before[i] != after[i]) / (double)plain->size1;
     }
+    return changed;
+}
+
+static void warn_of_priors(dadl_context *cx, const fitting *f)
+{
+    const size_t classes = f->problem.classes;
     size_t scarce = 0;
     double disputed = 0;
     for (size_t c = 0; c < classes; c++) {
@@ -356,9 +362,11 @@ static void warn_of_priors(dadl_context *cx, const fitting *f)
             cx, "shares", NULL,
             "the rows dispute the stated class shares, and following those changed %.0f %% of "
             "the answers; state shares only if you know them",
-            100 * changed);
+            100 * changed_share(cx, f));
     }
-    if (!f->problem.shares && changed >= NOTABLE && f->target.x->size1 < DADL_LEAST_AVERAGED) {
+    const bool unconfirmed = !f->problem.shares && f->target.x->size1 < DADL_LEAST_AVERAGED;
+    const double changed = unconfirmed ? changed_share(cx, f) : 0;
+    if (changed >= NOTABLE) {
         dadl_warn(cx, "shares", NULL,
                   "adapting changed %.0f %% of the answers, on an estimate of the target's class "
                   "shares that no labels confirm, so they may be worse than unadapted ones; label "
